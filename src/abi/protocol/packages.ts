@@ -1,0 +1,47 @@
+/** What the two sides say about packages. */
+
+/** One entry of `piPackages`, with the string form widened to the object form. */
+export interface PackageEntry {
+  /** Position in the user's list, for messages such as `piPackages[2]`. */
+  index: number
+  source: string
+  extensions?: string[]
+  skills?: string[]
+  prompts?: string[]
+  themes?: string[]
+  allowScripts?: boolean
+}
+
+/** A package on disk, ready to load. Every path is absolute, and only enabled resources are listed. */
+export interface ResolvedPackage {
+  /** What messages call it: the manifest's name, else the name of its file or folder. */
+  name: string
+  version?: string
+  /** The source as the user wrote it, without credentials. */
+  source: string
+  /** The package's folder, or the file itself for a single-file extension. */
+  root: string
+  scope: 'user' | 'project'
+  extensions: string[]
+  skills: string[]
+  prompts: string[]
+  themes: string[]
+  /** Remarks that only `/pi` shows, such as install scripts that were skipped. */
+  notes: string[]
+}
+
+/** Something the user should know. `message` gives the cause and the next step. */
+export interface Problem {
+  /** The package's name, or the entry's label when it never resolved. Absent when no package is at fault. */
+  package?: string
+  severity: 'error' | 'warning'
+  message: string
+}
+
+/** The folders that the plugin works in. */
+export interface Places {
+  /** `$DSH_HOME/pi2dsh`: the package store, caches, side files and logs. */
+  home: string
+  /** The folder of the profile's `cordis.patch.yml`. Relative sources start here. */
+  profile: string
+}
