@@ -1,0 +1,3 @@
+- insert:
+    - id: pi2dsh
+      name: '@pi2dsh/plugin'

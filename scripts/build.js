@@ -1,0 +1,67 @@
+// Writes the plugin's own published files into a folder.
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { build } from 'esbuild'
+import { manifest, repo } from './repo.js'
+
+/** Left to the package manager: DSH's own modules, and packages that read files beside their code. */
+const EXTERNAL = ['@deepseek-ai/*', 'jiti', '@silvia-odwyer/photon-node', 'quickjs-wasi']
+
+/** Inlined CommonJS needs a `require` for Node's built-in modules. */
+const REQUIRE =
+  "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);"
+
+/** What a packed plugin takes from the repository as it is. */
+export const copiedFiles = [...manifest.files.filter(name => name !== 'src'), 'README.md', 'LICENSE']
+
+function entryPoints() {
+  const folder = join(repo, 'entry')
+  return readdirSync(folder)
+    .filter(file => file.endsWith('.js'))
+    .flatMap(file => [...readFileSync(join(folder, file), 'utf8').matchAll(/\bload\('([\w/-]+)'\)/g)])
+    .map(([, name]) => join(repo, 'src', `${name}.ts`))
+}
+
+/** The folder of each npm package that has code in the bundle, by name. */
+function inlinedPackages(metafile) {
+  const matches = Object.keys(metafile.inputs).map(path => /^.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path))
+  return new Map(matches.filter(Boolean).map(([folder, name]) => [name, join(repo, folder)]))
+}
+
+function licenceNotice(folder) {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))
+  const file = readdirSync(folder).find(entry => /^licen[sc]e/i.test(entry))
+  if (!file)
+    throw new Error(`${name} has no licence file, so it cannot be inlined; add it to EXTERNAL in scripts/build.js`)
+  return `## ${name} ${version} (${license})\n\n${readFileSync(join(folder, file), 'utf8').trim()}\n`
+}
+
+/** Builds into `target`, replacing an earlier build. Resolves to the names of the packages that were inlined. */
+export async function buildPlugin(target) {
+  for (const name of ['dist', ...copiedFiles]) rmSync(join(target, name), { recursive: true, force: true })
+  for (const name of copiedFiles.filter(file => existsSync(join(repo, file)))) {
+    cpSync(join(repo, name), join(target, name), { recursive: true })
+  }
+  const { metafile } = await build({
+    absWorkingDir: repo,
+    entryPoints: entryPoints(),
+    outbase: 'src',
+    outdir: join(target, 'dist'),
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node22.19',
+    external: EXTERNAL,
+    banner: { js: REQUIRE },
+    // Keeps a symlinked node_modules' real location out of the bundle's comments.
+    preserveSymlinks: true,
+    metafile: true,
+    logLevel: 'warning',
+  })
+  const inlined = inlinedPackages(metafile)
+  const notices = ['# Packages inlined in this folder\n', ...[...inlined.values()].map(licenceNotice)]
+  writeFileSync(join(target, 'dist', 'THIRD_PARTY_LICENSES.md'), notices.join('\n'))
+  return [...inlined.keys()]
+}

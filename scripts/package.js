@@ -1,0 +1,58 @@
+// Packs the plugin with Pi inside. A plain dependency on Pi would make pnpm stop at its dependencies' install scripts.
+import { execFileSync } from 'node:child_process'
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join, relative } from 'node:path'
+import { buildPlugin, copiedFiles } from './build.js'
+import { manifest, PI_PACKAGE, piFolder, repo, toolPath } from './repo.js'
+
+export const MAX_TARBALL_BYTES = 12_000_000
+
+function publishedManifest(inlined) {
+  const { devDependencies, scripts: _scripts, ...published } = manifest
+  const installed = Object.entries(manifest.dependencies).filter(([name]) => !inlined.includes(name))
+  return {
+    ...published,
+    files: ['dist', ...copiedFiles],
+    dependencies: { [PI_PACKAGE]: devDependencies[PI_PACKAGE], ...Object.fromEntries(installed) },
+    bundleDependencies: [PI_PACKAGE],
+  }
+}
+
+function stagePi(target) {
+  cpSync(piFolder, target, {
+    recursive: true,
+    filter: path => !path.endsWith('.map') && relative(piFolder, path) !== 'node_modules',
+  })
+  // Pi's npm package declares its licence but holds no copy of the text, which MIT asks us to pass on.
+  const { license, author } = JSON.parse(readFileSync(join(piFolder, 'package.json'), 'utf8'))
+  if (license !== 'MIT') throw new Error(`Pi's licence is now ${license}; check that it may still be bundled`)
+  const terms = readFileSync(join(repo, 'LICENSE'), 'utf8')
+  if (existsSync(join(target, 'LICENSE'))) return
+  writeFileSync(join(target, 'LICENSE'), terms.replace(/^Copyright .*/m, `Copyright (c) ${author}`))
+}
+
+/** Writes the tarball into `folder` and resolves to its path. */
+export async function pack(folder) {
+  const staging = mkdtempSync(join(tmpdir(), 'pi2dsh-package-'))
+  try {
+    const inlined = await buildPlugin(staging)
+    writeFileSync(join(staging, 'package.json'), `${JSON.stringify(publishedManifest(inlined), null, 2)}\n`)
+    stagePi(join(staging, 'node_modules', PI_PACKAGE))
+    const name = execFileSync('npm', ['pack', '--loglevel=error', '--pack-destination', folder], {
+      cwd: staging,
+      env: { ...process.env, PATH: toolPath() },
+      encoding: 'utf8',
+    })
+    return join(folder, name.trim())
+  } finally {
+    rmSync(staging, { recursive: true, force: true })
+  }
+}
+
+if (process.argv[1] === import.meta.filename) {
+  const tarball = await pack(repo)
+  const { size } = statSync(tarball)
+  console.log(`${relative(repo, tarball)} (${(size / 1e6).toFixed(1)} MB)`)
+  if (size > MAX_TARBALL_BYTES) throw new Error(`the tarball is over the limit of ${MAX_TARBALL_BYTES / 1e6} MB`)
+}

@@ -1,0 +1,41 @@
+// Where things are in a checkout. The bootstrap imports this file, so it must run on Node 20 with nothing installed.
+import { createHash } from 'node:crypto'
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { delimiter, dirname, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+export const repo = dirname(dirname(fileURLToPath(import.meta.url)))
+export const manifest = JSON.parse(readFileSync(join(repo, 'package.json'), 'utf8'))
+
+export const PI_PACKAGE = '@earendil-works/pi-coding-agent'
+export const piFolder = join(repo, 'node_modules', PI_PACKAGE)
+export const piBin = join(piFolder, 'dist/bundle/cli.js')
+export const dshBin = join(repo, 'test/hosts/dsh/node_modules/@deepseek-ai/dsh/lib/bin.js')
+export const pnpmProject = join(repo, '.toolchain/pnpm')
+
+/** A PATH on which `node` is the given one and `pnpm` is the toolchain's. */
+export function toolPath(node = process.execPath) {
+  return [dirname(node), join(pnpmProject, 'node_modules/.bin'), process.env.PATH].join(delimiter)
+}
+
+/** The first of these programs that is on PATH. */
+export function findProgram(...names) {
+  const folders = process.env.PATH.split(delimiter)
+  return names.flatMap(name => folders.map(folder => join(folder, name))).find(existsSync)
+}
+
+export function findChromium() {
+  return process.env.CHROMIUM_PATH ?? findProgram('chromium', 'chromium-browser', 'google-chrome')
+}
+
+/** A digest of the names and contents of these files and folders of the repository. */
+export function contentHash(paths) {
+  const hash = createHash('sha256')
+  const add = path => {
+    const stat = statSync(join(repo, path), { throwIfNoEntry: false })
+    if (stat?.isDirectory()) for (const name of readdirSync(join(repo, path)).toSorted()) add(join(path, name))
+    else if (stat) hash.update(`${path}\0`).update(readFileSync(join(repo, path)))
+  }
+  for (const path of paths) add(path)
+  return hash.digest('hex').slice(0, 16)
+}

@@ -1,0 +1,21 @@
+/** Facts from the plugin's own package.json, the same whether this code runs from `src/` or from `dist/`. */
+import { createRequire } from 'node:module'
+import { dirname } from 'node:path'
+
+interface Manifest {
+  version: string
+  dependencies?: Record<string, string>
+  devDependencies?: Record<string, string>
+}
+
+const requireHere = createRequire(import.meta.url)
+const path = requireHere.resolve('@pi2dsh/plugin/package.json')
+const manifest: Manifest = requireHere(path)
+
+/** The folder that holds the plugin's package.json and `entry/`. */
+export const pluginRoot = dirname(path)
+
+export const pluginVersion = manifest.version
+
+/** The exact version of every package that the plugin names. */
+export const pinnedVersions = { ...manifest.devDependencies, ...manifest.dependencies }
