@@ -1,0 +1,20 @@
+import { findChromium } from '../../scripts/repo.js'
+import { PATIENCE_MS } from './wait.js'
+
+export async function launchChromium() {
+  const executablePath = findChromium()
+  if (!executablePath) throw new Error('no Chromium on PATH: install it, or set CHROMIUM_PATH')
+  const { chromium } = await import('playwright-core')
+  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] })
+}
+
+/** Opens `url` in a new Playwright page, whose `errors` collects uncaught exceptions and console errors. */
+export async function openPage(browser, url, options) {
+  const page = await browser.newPage({ locale: 'en-US', viewport: { width: 1280, height: 900 }, ...options })
+  page.setDefaultTimeout(PATIENCE_MS / 2)
+  page.errors = []
+  page.on('pageerror', error => page.errors.push(error.message))
+  page.on('console', message => message.type() === 'error' && page.errors.push(message.text()))
+  await page.goto(url)
+  return page
+}

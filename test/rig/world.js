@@ -1,0 +1,97 @@
+// Everything one test needs: scratch folders, a scripted model, and real DSH with the packed plugin.
+import { mkdirSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { dshBin, toolPath } from '../../scripts/repo.js'
+import { launchChromium, openPage } from './browser.js'
+import { linkProfiles, PROFILES, template } from './install.js'
+import { startModel } from './model.js'
+import { Oracle } from './oracle.js'
+import { Program } from './program.js'
+import { Sandbox } from './sandbox.js'
+import { Web } from './web.js'
+
+class World extends Sandbox {
+  #options
+  #oracle
+  #browser
+
+  constructor(options, model) {
+    super(options)
+    this.#options = options
+    this.model = model
+    this.env = { DEEPSEEK_BASE_URL: model.url, DEEPSEEK_API_KEY: 'scripted-key', ...this.env }
+  }
+
+  /** Writes the profiles' YAML, which a running DSH picks up. A string is written as it is. */
+  configure(config, rows = this.#options.rows ?? []) {
+    const yaml = typeof config === 'string' ? config : [{ id: 'pi2dsh', config }, ...rows]
+    for (const profile of PROFILES) this.write(`$DSH_HOME/profiles/${profile}/cordis.patch.yml`, yaml)
+  }
+
+  /** Starts `dsh ...args` and returns the running program. */
+  startDsh(args, options) {
+    return this.start([dshBin, ...args], options)
+  }
+
+  /** Runs one headless turn. Resolves to `{ code, stdout, stderr, requests }`. */
+  async dsh(prompt, { args = [], script, timeoutMs, ...options } = {}) {
+    if (script) this.model.script(script)
+    const from = this.model.requests.length
+    const result = await this.startDsh(['--profile', 'headless', ...args, prompt], options).result(timeoutMs)
+    return { ...result, requests: this.model.requests.slice(from) }
+  }
+
+  /** Runs `dsh plugin`. It keeps the developer's HOME, where pnpm has its store and registry settings. */
+  plugin(profile, ...args) {
+    if (this.#options.install !== false)
+      throw new Error('pnpm needs real profiles: create the world with install: false')
+    const env = { ...process.env, PATH: toolPath(), DSH_HOME: this.dshHome }
+    return new Program([dshBin, 'plugin', '--profile', profile, ...args], { cwd: this.cwd, env }).result()
+  }
+
+  /** Starts `dsh web` on a free port. */
+  web(options = {}) {
+    return new Web(this, options).start()
+  }
+
+  /** Real Pi's twin of this world: the same files, packages and script, in folders of its own. */
+  oracle() {
+    return (this.#oracle ??= Oracle.create(this.#options))
+  }
+
+  /** Runs prompts under real Pi in print mode. Resolves to `{ code, stdout, stderr, requests, oracle }`. */
+  async pi(prompts, options) {
+    return (await this.oracle()).print(prompts, options)
+  }
+
+  async piRpc(options) {
+    return (await this.oracle()).rpc(options)
+  }
+
+  async page(url, options) {
+    return openPage(await (this.#browser ??= launchChromium()), url, options)
+  }
+
+  async close() {
+    // A browser or oracle that failed to start has already failed the test.
+    await Promise.allSettled([this.#browser, this.#oracle].map(async part => (await part)?.close()))
+    await super.close()
+    this.model.close()
+  }
+}
+
+/** Makes a world that closes when the test `t` ends. With `null` for `t`, close it yourself. */
+export async function createWorld(t, options = {}) {
+  const shared = options.install === false ? undefined : await template()
+  const world = new World(options, await startModel(options.script, options))
+  t?.after(() => world.close())
+  if (!shared) return world
+  linkProfiles(shared.home, world.dshHome)
+  world.configure(options.yaml ?? world.config)
+  if (!options.coldCache) {
+    mkdirSync(join(world.dshHome, 'pi2dsh'), { recursive: true })
+    symlinkSync(join(shared.caches, 'plugin'), join(world.dshHome, 'pi2dsh/cache'))
+    world.env = { NODE_COMPILE_CACHE: join(shared.caches, 'node'), ...world.env }
+  }
+  return world
+}
