@@ -14,6 +14,15 @@ importers:
       '@aliou/pi-processes':
         specifier: 0.12.0
         version: 0.12.0(typebox@1.4.7)
+      '@gotgenes/pi-permission-system':
+        specifier: 20.7.3
+        version: 20.7.3
+      '@juicesharp/rpiv-ask-user-question':
+        specifier: 2.11.0
+        version: 2.11.0
+      '@juicesharp/rpiv-todo':
+        specifier: 2.11.0
+        version: 2.11.0
       '@juicesharp/rpiv-web-tools':
         specifier: 2.11.0
         version: 2.11.0
@@ -26,6 +35,9 @@ importers:
       pi-aliases:
         specifier: 1.0.7
         version: 1.0.7
+      pi-btw:
+        specifier: 0.8.1
+        version: 0.8.1
       pi-lens:
         specifier: 3.8.73
         version: 3.8.73
@@ -242,6 +254,13 @@ packages:
     resolution: {integrity: sha512-9yN8hALfKaxZq7n54EMxqhFCWnMi6LHkraMJ/1YjHiATq75XrI6XDMVppn9EDtiK7Fks8hUe1SDXUTrIvwRWfQ==}
     engines: {node: '>=22.19.0'}
 
+  '@gotgenes/pi-permission-system@20.7.3':
+    resolution: {integrity: sha512-zlcEFUUH31laLNTMrEVMhg6wfIEMKE42RWSTBInRh8V/W79SmvIg+TYY/YJm/Whc+KIpHpu8GS6qxSZs977p1g==}
+    engines: {node: '>=22'}
+    peerDependencies:
+      '@earendil-works/pi-coding-agent': '>=0.79.0'
+      '@earendil-works/pi-tui': '>=0.79.0'
+
   '@hono/node-server@2.1.13':
     resolution: {integrity: sha512-/GunSCimhJKMmv3jREzs5qk1DlWxjETtyxlqsQBSEsG7LUUeVpD2VEwrDsCqU4jdedRodnhJpOHW/64iugnQiw==}
     engines: {node: '>=20'}
@@ -258,8 +277,29 @@ packages:
     resolution: {integrity: sha512-hloP58zRVCRSpgDxmqCWJNlizAlUgJFqG2ypq79DCvyv9tHjRYMDOcPFjzfl/A1/YxDvRCZz8wvZvmapQnKwFQ==}
     engines: {node: '>=12'}
 
+  '@juicesharp/rpiv-ask-user-question@2.11.0':
+    resolution: {integrity: sha512-nSj0CfJ/cx1/I860eB8zbP/vfceriTah6yQR4fQm9gapmL02Vfy+CEuiLu3Sqcd1xhMv230ZCV/bhuZ1LFq1Pw==}
+    peerDependencies:
+      '@earendil-works/pi-coding-agent': '*'
+      '@earendil-works/pi-tui': '*'
+      '@juicesharp/rpiv-i18n': '*'
+    peerDependenciesMeta:
+      '@juicesharp/rpiv-i18n':
+        optional: true
+
   '@juicesharp/rpiv-config@2.11.0':
     resolution: {integrity: sha512-fjySBPar14qTPNMNPRYmH24YCaQ0r8xzW4P4jz8/Ph7JLFzIa+TM3ySzg9jRq0hh8wVqIAD4j4pcU66fdCkIag==}
+
+  '@juicesharp/rpiv-todo@2.11.0':
+    resolution: {integrity: sha512-MNWG3xRMKrA4qgL3O1F4WiuY9+3NAWem+5Ac0NDHqYTGjikGRf6b4SdL9bw+RdEOEj2BUaKFSeTbP8vLZw5CDQ==}
+    peerDependencies:
+      '@earendil-works/pi-ai': '*'
+      '@earendil-works/pi-coding-agent': '*'
+      '@earendil-works/pi-tui': '*'
+      '@juicesharp/rpiv-i18n': '*'
+    peerDependenciesMeta:
+      '@juicesharp/rpiv-i18n':
+        optional: true
 
   '@juicesharp/rpiv-web-tools@2.11.0':
     resolution: {integrity: sha512-y9uy2ie0aiuQN8/7cf8mu+Vjs8hibtgzYJYZPV5fg0qKVykH4bXElg/LBcouODKLypcwd5wdUEChromsqBct4g==}
@@ -1504,6 +1544,14 @@ packages:
     resolution: {integrity: sha512-NMPBRMJgiQHjbd8phG3Vebdx4kZ1H121rbl5IkMqeOsahptB9BKo/d7oJ3zTXqTgagn2bWlNSXkh0QUGM31RYg==}
     engines: {node: '>=18'}
 
+  node-addon-api@8.9.2:
+    resolution: {integrity: sha512-VijLXbi3UACN69I0JVXJsX4tjACjNoQDgv2gTF6sx2wWEi8tkSg2eX8p5gSIFi8z2+DL3oHmY6OyKce38SDolg==}
+    engines: {node: ^18 || ^20 || >= 21}
+
+  node-gyp-build@4.8.4:
+    resolution: {integrity: sha512-LA4ZjwlnUblHVgq0oBF3Jl/6h/Nvs5fzBLwdEF4nuxnFdsfajde4WfxtJr3CaiH+F6ewcIB/q4jQ4UzPyid+CQ==}
+    hasBin: true
+
   nth-check@2.1.1:
     resolution: {integrity: sha512-lqjrjmaOoAnWfMmBPL+XNnynZh2+swxiX3WUE0s4yEHI6m+AwrK2UZOimIRl3X/4QctVqS8AiZjFqyOGrMXb/w==}
 
@@ -1567,6 +1615,13 @@ packages:
     resolution: {integrity: sha512-gtFTgtJve6n48Iyw/cyn48kneEwhK0kToNUdc5eBnMVaoJH3ZiHNX5SBOcokwEMfLyaDjMy2KMxfPfA3W0Sprw==}
     peerDependencies:
       '@earendil-works/pi-coding-agent': '*'
+
+  pi-btw@0.8.1:
+    resolution: {integrity: sha512-Aol1JFiillvkAjtv4elc9sVg8Cb8XqIvEsPUMm4AD4csLELHrqvcRqCEJxAH4oLFYjxJ3uHO+sPYz1BD1B6o9A==}
+    peerDependencies:
+      '@earendil-works/pi-ai': '>=0.85.1 <2'
+      '@earendil-works/pi-coding-agent': '>=0.85.1 <2'
+      '@earendil-works/pi-tui': '>=0.85.1 <2'
 
   pi-lens@3.8.73:
     resolution: {integrity: sha512-WvmJG60D/plF30kiqWqEu6merKLR85U2au4zizjA6Qg054t/6zvoAjCa8QhcHzN38XZiGcmx3LvlbKibG4fvxQ==}
@@ -1903,6 +1958,14 @@ packages:
     resolution: {integrity: sha512-o5sSPKEkg/DIQNmH43V0/uerLrpzVedkUh8tGNvaeXpfpuwjKenlSox/2O/BTlZUtEe+JG7s5YhEz608PlAHRA==}
     engines: {node: '>=0.6'}
 
+  tree-sitter-bash@0.25.1:
+    resolution: {integrity: sha512-7hMytuYIMoXOq24yRulgIxthE9YmggZIOHCyPTTuJcu6EU54tYD+4G39cUb28kxC6jMf/AbPfWGLQtgPTdh3xw==}
+    peerDependencies:
+      tree-sitter: ^0.25.0
+    peerDependenciesMeta:
+      tree-sitter:
+        optional: true
+
   ts-dedent@2.3.0:
     resolution: {integrity: sha512-JfJeIHke7y2egdGGgRAvpCwYFUsHlM2gPcrVOxFkznt/4uzQ7HFmvE63iFHVLBJNDuyDOQgijDK/tXH/f6Msjg==}
     engines: {node: '>=6.10'}
@@ -1988,6 +2051,9 @@ packages:
     peerDependenciesMeta:
       '@types/emscripten':
         optional: true
+
+  web-tree-sitter@0.26.13:
+    resolution: {integrity: sha512-5bUZ7vbQ1kcondet96wzP974+JfCZDeQ7bTpacICm2nnvHpa5cO0ByRsoMcAhUP+743vpkb4m0BFlVSm+Ye9VA==}
 
   webdriver-bidi-protocol@1.0.2:
     resolution: {integrity: sha512-nghazPI+J5RrLZ+qb6vMjC6l1/tnwqr2muVEax4Ufd6eIdcjeqNnhLsAxTG9s+7Zf4umgf0DrEwDC8CoU91nAA==}
@@ -2197,6 +2263,14 @@ snapshots:
       get-east-asian-width: 1.6.0
       marked: 18.0.5
 
+  '@gotgenes/pi-permission-system@20.7.3':
+    dependencies:
+      tree-sitter-bash: 0.25.1
+      web-tree-sitter: 0.26.13
+      zod: 4.6.7
+    transitivePeerDependencies:
+      - tree-sitter
+
   '@hono/node-server@2.1.13(hono@4.13.28)':
     dependencies:
       hono: 4.13.28
@@ -2213,8 +2287,18 @@ snapshots:
     dependencies:
       jsbi: 4.3.2
 
+  '@juicesharp/rpiv-ask-user-question@2.11.0':
+    dependencies:
+      '@juicesharp/rpiv-config': 2.11.0
+      typebox: 1.4.7
+
   '@juicesharp/rpiv-config@2.11.0':
     dependencies:
+      typebox: 1.4.7
+
+  '@juicesharp/rpiv-todo@2.11.0':
+    dependencies:
+      '@juicesharp/rpiv-config': 2.11.0
       typebox: 1.4.7
 
   '@juicesharp/rpiv-web-tools@2.11.0':
@@ -3667,6 +3751,10 @@ snapshots:
     dependencies:
       content-type: 2.1.0
 
+  node-addon-api@8.9.2: {}
+
+  node-gyp-build@4.8.4: {}
+
   nth-check@2.1.1:
     dependencies:
       boolbase: 1.0.0
@@ -3728,6 +3816,8 @@ snapshots:
   path-to-regexp@8.4.2: {}
 
   pi-aliases@1.0.7: {}
+
+  pi-btw@0.8.1: {}
 
   pi-lens@3.8.73:
     dependencies:
@@ -4123,6 +4213,11 @@ snapshots:
 
   toidentifier@1.0.1: {}
 
+  tree-sitter-bash@0.25.1:
+    dependencies:
+      node-addon-api: 8.9.2
+      node-gyp-build: 4.8.4
+
   ts-dedent@2.3.0: {}
 
   turndown@7.2.5:
@@ -4198,6 +4293,8 @@ snapshots:
 
   web-tree-sitter@0.25.10:
     optional: true
+
+  web-tree-sitter@0.26.13: {}
 
   webdriver-bidi-protocol@1.0.2: {}
 
