@@ -1,0 +1,43 @@
+/** Resolves `piPackages`, and the user's Pi set-up when asked, to packages on disk. */
+import { join } from 'node:path'
+import { pi } from '../../vendor/pi.ts'
+import type { PackageEntry, Places, ResolvedPackage } from '../protocol/packages.ts'
+import { assemble, settle, type Plan, type Resolution } from './assemble.ts'
+import { planItems, type Listing } from './entries.ts'
+import { LOCK_FILE } from './lock.ts'
+import { readPiFolder } from './pi-settings.ts'
+
+export interface ResolveOptions {
+  entries: PackageEntry[]
+  places: Places
+  importPiSettings: boolean
+  /** Called only for work that takes some seconds. */
+  progress(line: string): void
+}
+
+export async function planProfile({ entries, places, importPiSettings }: ResolveOptions): Promise<Plan> {
+  const own: Listing = { name: 'piPackages', entries, base: places.profile, kind: 'profile' }
+  const imported = importPiSettings ? await readPiFolder(pi.getAgentDir(), 'user') : undefined
+  const { items, problems, complete } = await planItems(imported ? [own, imported.listing] : [own])
+  return {
+    site: { ...places, owner: places.profile, lockFile: join(places.profile, LOCK_FILE) },
+    scope: 'user',
+    items,
+    loose: imported?.loose ?? [],
+    problems: [...problems, ...(imported?.problems ?? [])],
+    complete: complete && !imported?.problems.length,
+  }
+}
+
+/** Installs what is missing. A bad entry gives one problem and leaves the others working. */
+export async function resolvePackages(options: ResolveOptions): Promise<Resolution> {
+  return assemble(await planProfile(options), options.progress)
+}
+
+/**
+ * Call after loading what `resolvePackages` or `resolveProject` gave this process, with the packages that threw.
+ * Resolves to true when one of them went back to its previous version, which a fresh process will then load.
+ */
+export function settleLoad(_options: ResolveOptions, failed: ResolvedPackage[]): Promise<boolean> {
+  return settle(failed)
+}
