@@ -13,9 +13,10 @@ export const piBin = join(piFolder, 'dist/bundle/cli.js')
 export const dshBin = join(repo, 'test/hosts/dsh/node_modules/@deepseek-ai/dsh/lib/bin.js')
 export const pnpmProject = join(repo, '.toolchain/pnpm')
 
-/** A PATH on which `node` is the given one and `pnpm` is the toolchain's. */
+/** A PATH with this `node` and the toolchain's `pnpm`, and without the `pi` that `npm run` adds and users may lack. */
 export function toolPath(node = process.execPath) {
-  return [dirname(node), join(pnpmProject, 'node_modules/.bin'), process.env.PATH].join(delimiter)
+  const inherited = process.env.PATH.split(delimiter).filter(folder => folder !== join(repo, 'node_modules/.bin'))
+  return [...new Set([dirname(node), join(pnpmProject, 'node_modules/.bin'), ...inherited])].join(delimiter)
 }
 
 /** The first of these programs that is on PATH. */

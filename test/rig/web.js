@@ -28,6 +28,7 @@ export class Web {
   #world
   #options
   #socket
+  #welcomed = false
 
   constructor(world, { onQuestion, onApproval, ...options }) {
     this.#world = world
@@ -136,9 +137,12 @@ export class Web {
     return new Session(this, sessionId, this.#world.model)
   }
 
-  /** Opens DSH's page in Chromium. */
-  page(options) {
-    return this.#world.page(this.url, options)
+  /** Opens DSH's page in Chromium, past the notice that covers it on a first visit. */
+  async page(options) {
+    const page = await this.#world.page(this.url, options)
+    if (!this.#welcomed) await page.getByRole('button', { name: 'Continue', exact: true }).click()
+    this.#welcomed = true
+    return page
   }
 }
 

@@ -1,0 +1,55 @@
+// The one door for every `npm run` script: sets up what the task needs, then runs it on a Node that is new enough.
+import { spawnSync } from 'node:child_process'
+import { availableParallelism } from 'node:os'
+import { repo, toolPath } from './repo.js'
+import { allHosts, ensureChromium, ensureDependencies, ensureHost, ensureNode, SetupError } from './toolchain.js'
+
+const [name, ...args] = process.argv.slice(2)
+
+const bin = program => `node_modules/.bin/${program}`
+
+// One test file keeps about one core busy; the cap bounds memory, since each runs DSH and some run Chromium.
+const concurrency = Math.min(availableParallelism(), 8)
+const testFiles = args.some(arg => arg.endsWith('.js')) ? [] : ['test/**/*.test.js']
+
+/** Each step is the arguments of one `node` run. */
+const tasks = {
+  demo: { hosts: ['dsh'], steps: [['scripts/demo.js', ...args]] },
+  test: {
+    hosts: allHosts(),
+    browser: true,
+    steps: [['--test', '--test-reporter=spec', `--test-concurrency=${concurrency}`, ...args, ...testFiles]],
+  },
+  package: { steps: [['scripts/package.js']] },
+  bench: { hosts: allHosts(), steps: [['bench/run.js', ...args]] },
+  lint: {
+    steps: [
+      [bin('oxlint'), '--deny-warnings'],
+      [bin('prettier'), '--check', '--log-level=warn', '.'],
+      ['scripts/schema.js', '--check'],
+    ],
+  },
+  typecheck: { hosts: ['dsh'], steps: [[bin('tsc'), '-p', '.']] },
+  format: { steps: [[bin('prettier'), '--write', '--log-level=warn', ...(args.length ? args : ['.'])]] },
+  schema: { steps: [['scripts/schema.js']] },
+}
+
+function run() {
+  if (!Object.hasOwn(tasks, name)) throw new SetupError(`Usage: node scripts/run.js <${Object.keys(tasks).join('|')}>`)
+  const { hosts = [], browser, steps } = tasks[name]
+  const node = ensureNode()
+  ensureDependencies(node)
+  for (const host of hosts) ensureHost(node, host)
+  if (browser) ensureChromium()
+  const options = { cwd: repo, env: { ...process.env, PATH: toolPath(node) }, stdio: 'inherit' }
+  const statuses = steps.map(step => spawnSync(node, step, options).status)
+  if (statuses.some(status => status !== 0)) process.exitCode = 1
+}
+
+try {
+  run()
+} catch (error) {
+  if (!(error instanceof SetupError)) throw error
+  console.error(error.message)
+  process.exitCode = 1
+}
