@@ -1,0 +1,119 @@
+/** Messages between DSH's shape and Pi's. Images are attachments in DSH and inline in Pi, so callers supply a store. */
+import type { CallId, ContentBlock, ImageBlock, Message, MessageId, TokenUsage } from '@deepseek-ai/dsh-llm'
+import type { PiAi } from '../../vendor/types.ts'
+import type { CustomMessage } from '../protocol/api.ts'
+import type { Content } from '../protocol/loop.ts'
+import { type NamedCall, parseArguments } from './native-tools.ts'
+
+export const PLUGIN = 'pi2dsh'
+
+/** The `api` of a Pi model that is a DSH route. */
+export const DSH_API = 'dsh'
+
+export interface Images {
+  load(block: ImageBlock): Promise<Content[number]>
+  /** May give a text block, when the image cannot be stored or the model cannot see it. */
+  save(image: PiAi.ImageContent): Promise<ContentBlock>
+}
+
+export function textOf(content: string | readonly { type: string; text?: string }[]): string {
+  if (typeof content === 'string') return content
+  return content.flatMap(block => (block.type === 'text' ? [block.text] : [])).join('\n')
+}
+
+export async function toPiContent(blocks: readonly ContentBlock[], images: Images): Promise<Content> {
+  const content: Content = []
+  for (const block of blocks) {
+    if (block.type === 'text') content.push({ type: 'text', text: block.text })
+    else if (block.type === 'image') content.push(await images.load(block))
+  }
+  return content
+}
+
+/** Packages are untyped at run time, so a part that is neither text nor an image is left out. */
+export async function toDshContent(content: string | Content, images: Images): Promise<ContentBlock[]> {
+  if (typeof content === 'string') return [{ type: 'text', text: content }]
+  const blocks: ContentBlock[] = []
+  for (const part of Array.isArray(content) ? content : []) {
+    if (part?.type === 'text') blocks.push({ type: 'text', text: String(part.text ?? '') })
+    else if (part?.type === 'image') blocks.push(await images.save(part))
+  }
+  return blocks
+}
+
+export function toPiUsage(usage: TokenUsage | undefined): PiAi.Usage {
+  const { inputTokens = 0, outputTokens = 0, cacheReadTokens = 0, cacheWriteTokens = 0 } = usage ?? {}
+  return {
+    input: inputTokens,
+    output: outputTokens,
+    cacheRead: cacheReadTokens,
+    cacheWrite: cacheWriteTokens,
+    totalTokens: inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens,
+    cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, total: 0 },
+  }
+}
+
+export function toPiAnswer(
+  blocks: readonly ContentBlock[],
+  mapCall: (call: NamedCall) => NamedCall = call => call,
+): PiAi.AssistantMessage['content'] {
+  return blocks.flatMap((block): PiAi.AssistantMessage['content'] => {
+    if (block.type === 'text') return [{ type: 'text', text: block.text }]
+    if (block.type === 'reasoning') return [{ type: 'thinking', thinking: block.text }]
+    if (block.type !== 'tool-call') return []
+    const call = mapCall({ name: block.name, arguments: parseArguments(block.arguments) })
+    return [{ type: 'toolCall', id: block.id, ...call } as PiAi.ToolCall]
+  })
+}
+
+export function toDshAnswer(content: PiAi.AssistantMessage['content']): ContentBlock[] {
+  return content.flatMap((part): ContentBlock[] => {
+    if (part.type === 'text') return [{ type: 'text', text: part.text }]
+    if (part.type === 'thinking') return [{ type: 'reasoning', text: part.thinking }]
+    if (part.type !== 'toolCall') return []
+    return [{ type: 'tool-call', id: part.id as CallId, name: part.name, arguments: JSON.stringify(part.arguments) }]
+  })
+}
+
+/** A user-role message of DSH. One that the user did not write is a custom message in Pi. */
+export async function toPiInput(
+  { source, content: blocks }: Message,
+  timestamp: number,
+  images: Images,
+): Promise<PiAi.UserMessage | CustomMessage> {
+  const content = await toPiContent(blocks, images)
+  if (source.kind === 'user') return { role: 'user', content, timestamp }
+  const ours = source as { customType?: string; display?: boolean }
+  const customType = ours.customType ?? `dsh:${source.kind === 'plugin' ? source.plugin : source.kind}`
+  return { role: 'custom', customType, content, display: ours.display ?? true, timestamp }
+}
+
+export async function toDshMessage(
+  id: string,
+  message: Exclude<PiAi.Message, { role: 'system' }> | CustomMessage,
+  images: Images,
+): Promise<Message> {
+  const base = { id: id as MessageId, role: 'user' } as const
+  switch (message.role) {
+    case 'user':
+      return { ...base, content: await toDshContent(message.content, images), source: { kind: 'user' } }
+    case 'custom': {
+      const extra = { customType: String(message.customType), display: Boolean(message.display) }
+      const content = await toDshContent(message.content, images)
+      return { ...base, content, source: { kind: 'plugin', plugin: PLUGIN, ...extra } }
+    }
+    case 'toolResult': {
+      const callId = message.toolCallId as CallId
+      const content = await toDshContent(message.content, images)
+      return {
+        ...base,
+        content: [{ type: 'tool-result', toolCallId: callId, content, isError: Boolean(message.isError) }],
+        source: { kind: 'tool', callId },
+      }
+    }
+    case 'assistant': {
+      const source = { kind: 'model', provider: message.provider, model: message.model } as const
+      return { ...base, role: 'assistant', content: toDshAnswer(message.content), source }
+    }
+  }
+}

@@ -1,0 +1,139 @@
+/**
+ * The calls that concern a process and its session as a whole. Each feature adds its own calls to `PiApi` and `DshApi`
+ * by declaration merging. An `id` is always the id of a DSH session.
+ */
+import type { Pi, PiAi } from '../../vendor/types.ts'
+import type { HostState } from './loop.ts'
+import type { PackageEntry, Places, Problem, ResolvedPackage } from './packages.ts'
+
+/** Who can answer a dialog: the web page, another question provider of DSH, a terminal, or nobody. */
+export type Surface = 'web' | 'questions' | 'terminal' | 'none'
+
+export interface LoadOptions {
+  entries: PackageEntry[]
+  places: Places
+  surface: Surface
+  flags: Record<string, boolean | string | number>
+  importPiSettings: boolean
+  trustProject: boolean
+  timeouts: { loadMs: number; handlerMs: number }
+}
+
+export interface CommandInfo {
+  /** Pi's name for it, which DSH may not accept. */
+  name: string
+  description?: string
+  hint?: string
+  package?: string
+}
+
+export interface SkillInfo {
+  name: string
+  description: string
+  file: string
+  modelInvocable: boolean
+  package?: string
+}
+
+export interface PackageStatus extends Pick<ResolvedPackage, 'name' | 'version' | 'source' | 'scope' | 'notes'> {
+  /** How many of its extensions loaded, and how many did not. */
+  extensions: { loaded: number; failed: number }
+  tools: string[]
+  events: string[]
+  commands: string[]
+  prompts: string[]
+  skills: string[]
+}
+
+/** What the loaded packages offer right now. */
+export interface Contributions {
+  packages: PackageStatus[]
+  commands: CommandInfo[]
+  skills: SkillInfo[]
+}
+
+export interface LoadReport extends Contributions {
+  problems: Problem[]
+  /** A pin was moved back to the last version that loaded, so this process holds code that should not run. */
+  stale: boolean
+}
+
+export interface SessionInfo {
+  id: string
+  reason: Pi.SessionStartEvent['reason']
+  /** The session that this one was forked from. */
+  parent?: string
+  title?: string
+  /** The keys of the conversation in DSH's log, oldest first. */
+  keys: string[]
+  host: HostState
+}
+
+/** One item of DSH's conversation. `key` ties it to the entry that mirrors it in the side file. */
+export type HistoryItem = { key: string; time: number } & (
+  | { message: PiAi.UserMessage | PiAi.AssistantMessage | PiAi.ToolResultMessage | CustomMessage }
+  | { summary: string; shadowed: string[]; tokensBefore: number }
+)
+
+export interface CustomMessage {
+  role: 'custom'
+  customType: string
+  content: PiAi.UserMessage['content']
+  display: boolean
+  details?: unknown
+  timestamp: number
+}
+
+export interface Notice {
+  level: 'info' | 'warning' | 'error'
+  text: string
+  package?: string
+  /** It came from a command's handler, so it is that command's output as well. */
+  fromCommand?: boolean
+}
+
+export type Dialog = { title: string } & (
+  | { kind: 'select'; options: string[] }
+  | { kind: 'confirm'; message: string }
+  | { kind: 'input'; placeholder?: string }
+  | { kind: 'editor'; prefill?: string }
+)
+
+/** Served by the extension process. */
+export interface PiApi {
+  load(options: LoadOptions): LoadReport
+  /** Starts Pi's session; returns when `session_start` and `resources_discover` are done. */
+  open(session: SessionInfo): Contributions
+  /** Emits `session_shutdown` if a session is open. The process is ended next. */
+  close(reason: 'quit' | 'reload'): void
+  /** Runs a command or a prompt template, by Pi's name, and returns what it told the user. */
+  command(name: string, args: string): string
+  packageCommand(
+    name: 'inspect' | 'snapshot' | 'update',
+    args: string,
+    cwd: string,
+    signal: AbortSignal,
+  ): {
+    text: string
+    reload?: boolean
+  }
+  retitle(id: string, title: string): void
+}
+
+/** Served by DSH. */
+export interface DshApi {
+  progress(line: string): void
+  report(problem: Problem): void
+  contribute(contributions: Contributions): void
+  /** Sends the conversation from position `from` of `SessionInfo.keys` on. */
+  history(id: string, from: number, receive: (item: HistoryItem) => void): void
+  rename(id: string, title: string): void
+  notify(id: string, notice: Notice): void
+  /** The answer's text, or nothing when the user dismissed the dialog. */
+  dialog(id: string, dialog: Dialog, signal: AbortSignal): string | undefined
+  exec(
+    argv: string[],
+    options: { cwd: string; env: NodeJS.ProcessEnv; maxBuffer?: number },
+    signal: AbortSignal,
+  ): Pi.ExecResult
+}

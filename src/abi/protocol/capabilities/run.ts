@@ -1,0 +1,84 @@
+/** Rows for the run: prompts, turns, tools and commands. */
+import { type Rows, differs, same, unavailable } from './row.ts'
+
+export const runRows = {
+  'event:agent_start': same,
+  'event:agent_end': same,
+  'event:agent_before_settle': same,
+  'event:agent_settled': same,
+  'event:turn_start': same,
+  'event:turn_end': same,
+  'event:message_start': same,
+  'event:tool_execution_start': same,
+  'event:tool_execution_end': same,
+  'pi.on': same,
+  'pi.registerFlag': same,
+  'pi.getFlag': same,
+  'pi.sendUserMessage': same,
+  'pi.setActiveTools': same,
+  'pi.getCommands': same,
+  'pi.registerPendingNamespace': same,
+  'pi.getPendingNamespaces': same,
+  'pi.events': same,
+  'ctx.cwd': same,
+  'ctx.isIdle': same,
+  'ctx.signal': same,
+  'ctx.abort': same,
+  'ctx.hasPendingMessages': same,
+  'ctx.getContextUsage': same,
+  'ctx.getSystemPromptOptions': same,
+  'ctx.waitForIdle': same,
+  'ctx.tools': same,
+  'event:input': differs(
+    "It does not fire for DSH's own slash commands. Messages that DSH plugins add arrive as custom messages of type dsh:<plugin>.",
+  ),
+  'event:before_agent_start': differs(
+    "The base prompt is DSH's, given as customPrompt. DSH delivers skills and context files itself, so Pi's sections for them are sent only when a handler changes them.",
+  ),
+  'event:context': differs(
+    "DSH's own context messages (instructions, skill catalog, runtime state) are not in the list and are always sent. DSH's log keeps the unchanged conversation.",
+  ),
+  'event:context_with_system': differs(
+    'Changes to messages and to the prompt text apply. Tool declarations do not; use setActiveTools.',
+  ),
+  'event:message_update': differs(
+    "While a native tool call streams, its name and arguments are DSH's; they are Pi's from toolcall_end on.",
+  ),
+  'event:message_end': differs(
+    "A replaced answer is stored and sent on, but its original text has already streamed to the page. For a tool result, the model gets the replacement and DSH's log keeps the original.",
+  ),
+  'event:tool_execution_update': differs("Only tools of packages report progress; DSH's native tools have none."),
+  'event:tool_call': differs(
+    "Native tools have Pi's names and arguments, plus DSH's workdir, run_in_background, replace_all and sandbox_permissions when set. A rewrite into several edits denies the call; limit and context on grep and find are ignored.",
+  ),
+  'event:tool_result': differs(
+    "A native result has DSH's text and no details, and a native error cannot become a success. In Code Mode, a native result whose text was replaced reaches the program as an error with the new text.",
+  ),
+  'event:before_provider_request': differs("On DSH's own model routes it fires only for requests made with fetch."),
+  'event:before_provider_headers': differs(
+    "On DSH's own model routes it fires only for requests made with fetch, and the credential headers are withheld.",
+  ),
+  'event:after_provider_response': differs("On DSH's own model routes it fires only for requests made with fetch."),
+  'event:provider_stream_event': differs(
+    "On DSH's own model routes it fires only for server-sent events that hold JSON.",
+  ),
+  'event:user_bash': unavailable('DSH has no ! commands.'),
+  'event:cache_warming_decision': unavailable('DSH makes the model requests and does not warm prompt caches.'),
+  'pi.registerTool': differs('constrainedSampling is ignored, and the name run_code is reserved by DSH.'),
+  'pi.registerCommand': differs(
+    "DSH's name for it is lower case, with - for other characters, and starts with pi- when the name is invalid or taken.",
+  ),
+  'pi.sendMessage': differs('DSH logs the message as plugin context; its details are kept in the side file.'),
+  'pi.exec': differs(
+    "It runs through DSH's subprocess service, which ends the whole process tree on abort. Output is limited to 16 MB.",
+  ),
+  'pi.getActiveTools': differs(
+    "It lists DSH's native tools under Pi's names, all active at first. DSH's subagent tool is dsh_subagent.",
+  ),
+  'pi.getAllTools': differs("It lists DSH's native tools under Pi's names in place of Pi's built-in ones."),
+  'ctx.executeTool': differs("A native tool runs in DSH, under its approval and sandbox, and returns DSH's text."),
+  'ctx.getSystemPrompt': differs("The base prompt is DSH's."),
+  'ctx.shutdown': differs(
+    "It does nothing in headless, as in Pi's print mode. Elsewhere it ends this session's extension process when idle; DSH keeps running.",
+  ),
+} satisfies Rows

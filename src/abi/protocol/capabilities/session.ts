@@ -1,0 +1,44 @@
+/** Rows for sessions, compaction and dialogs. */
+import { type Rows, differs, same, unavailable } from './row.ts'
+
+export const sessionRows = {
+  'event:session_start': same,
+  'event:session_shutdown': same,
+  'event:resources_discover': same,
+  'event:project_trust': same,
+  'event:ui_prompt_start': same,
+  'event:ui_prompt_end': same,
+  'event:session_compact': same,
+  'event:session_compact_failed': same,
+  'pi.appendEntry': same,
+  'pi.appendUsage': same,
+  'pi.setLabel': same,
+  'pi.setSessionName': same,
+  'pi.getSettings': same,
+  'ctx.isProjectTrusted': same,
+  'ctx.newSession': same,
+  'ctx.reload': same,
+  'ctx.ui.confirm': same,
+  'ctx.ui.input': same,
+  'event:session_info_changed': differs('It also fires when DSH gives the session a title.'),
+  'event:session_before_switch': differs(
+    'It fires for ctx.newSession and ctx.switchSession. DSH does not tell plugins when the user changes session.',
+  ),
+  'event:session_before_fork': differs('It fires for ctx.fork. Nothing can veto a fork that the user makes in DSH.'),
+  'event:session_before_compact': differs(
+    'DSH picks what to compact, so firstKeptEntryId in a custom result is ignored, and the summary must be smaller than what it replaces. DSH logs a cancelled compaction as a failed one.',
+  ),
+  'event:session_before_tree': unavailable("DSH's log is linear, so there is no tree to navigate."),
+  'event:session_tree': unavailable("DSH's log is linear, so there is no tree to navigate."),
+  'pi.getSessionName': differs("It is DSH's title, which DSH sets by itself after the first prompt."),
+  'ctx.sessionManager': differs(
+    "The file is a side file in Pi's format. Its ids are DSH's session ids, and it has one branch.",
+  ),
+  'ctx.compact': differs("DSH's compaction runs, with customInstructions added to its request."),
+  'ctx.fork': differs('DSH forks between turns, so the fork keeps whole turns.'),
+  'ctx.switchSession': differs('The path must be the session file of a DSH session.'),
+  'ctx.navigateTree': unavailable("DSH's log is linear; use ctx.fork."),
+  'ctx.ui.select': differs('DSH also lets the user type an answer; one that is not an option counts as dismissed.'),
+  'ctx.ui.editor': differs('The text is shown with the question; the user keeps it or types a replacement.'),
+  'ctx.ui.notify': differs('Headless prints it: on stdout from a command, otherwise on stderr.'),
+} satisfies Rows
