@@ -1,0 +1,54 @@
+/** References to environment variables and commands in the values of a server entry. */
+import { exec } from 'node:child_process'
+import { promisify } from 'node:util'
+
+export type Environment = Record<string, string | undefined>
+
+const NAME = '[A-Za-z_]\\w*'
+/** `${NAME}`, `${NAME:-fallback}`, `${env:NAME}`, `$env:NAME` and `{env:NAME}`. */
+const MARKED = `\\$\\{(?:env:)?(?<name>${NAME})(?::-(?<fallback>[^}]*))?\\}|\\$env:(?<shell>${NAME})|\\{env:(?<braced>${NAME})\\}`
+const ANY = `\\$(?<escaped>[$!])|${MARKED}|\\$(?<bare>${NAME})`
+const COMMAND_TIMEOUT_MS = 10_000
+
+type Groups = Partial<Record<'name' | 'fallback' | 'shell' | 'braced' | 'bare' | 'escaped', string>>
+
+function substitute(text: string, pattern: string, env: Environment, unset: (reference: Groups) => void): string {
+  return text.replace(new RegExp(pattern, 'g'), (written: string, ...rest: unknown[]) => {
+    const groups = rest.at(-1) as Groups
+    const name = groups.name ?? groups.shell ?? groups.braced ?? groups.bare
+    const value = groups.escaped ?? (Object.hasOwn(env, name!) ? env[name!] || groups.fallback : groups.fallback)
+    if (value === undefined) unset({ name, bare: groups.bare })
+    return value ?? written
+  })
+}
+
+const isCommand = (text: string): boolean => text.startsWith('!') && !text.startsWith('!!')
+
+export const isLiteral = (text: string): boolean =>
+  !isCommand(text) && [...text.matchAll(new RegExp(ANY, 'g'))].every(match => match.groups?.escaped)
+
+/** For a command line, where `$NAME` and an unset `${NAME}` may be meant for a shell and so stay as written. */
+export const expandArgument = (text: string, env: Environment): string => substitute(text, MARKED, env, () => {})
+
+/** An unset `$name` stays, because query strings such as `?$filter=` are common. */
+export const expandUrl = (text: string, env: Environment): string =>
+  substitute(text, ANY, env, ({ name, bare }) => {
+    if (!bare) throw new Error(`url needs the environment variable ${name}, which is not set`)
+  })
+
+/** For `env` and `headers`, where a value that starts with `!` is a command whose output is the value. */
+export async function expandValue(field: string, text: string, env: Environment, cwd: string): Promise<string> {
+  if (!isCommand(text)) {
+    return substitute(text.replace(/^!!/, '!'), ANY, env, ({ name, bare }) => {
+      // A password that holds a "$" looks like a reference, so only a conventional variable name is repeated.
+      const variable = bare && !/^[A-Z][A-Z\d_]*$/.test(bare) ? 'that follows its "$"' : name
+      throw new Error(`${field} needs the environment variable ${variable}, which is not set ("$$" is a plain "$")`)
+    })
+  }
+  const running = promisify(exec)(text.slice(1), { env, cwd, timeout: COMMAND_TIMEOUT_MS })
+  running.child.stdin?.end()
+  // The failure quotes the command and its output, either of which may be secret.
+  const output = (await running.catch(() => undefined))?.stdout.trim()
+  if (!output) throw new Error(`the command in ${field} failed or printed nothing; try it in a shell`)
+  return output
+}

@@ -1,0 +1,57 @@
+/** Gives a server's tools the names that Pi gives them, which guards and skills are written against. */
+import { createHash } from 'node:crypto'
+import type { Server, ServerEntry } from './entry.ts'
+
+const MAX_LENGTH = 64
+/** DSH's client appends this to a name that it had to shorten or clean. */
+const CLIENT_HASH = /_[\da-f]{12}$/
+
+const clean = (name: string): string => name.replace(/[^\w*?]/g, '_')
+
+interface Tool {
+  /** The server's own name for it, cleaned; only its beginning when `shortened`. */
+  stem: string
+  shortened: boolean
+}
+
+function matches(pattern: string, { stem, shortened }: Tool): boolean {
+  if (shortened && clean(pattern).startsWith(stem)) return true
+  return new RegExp(`^${clean(pattern).replaceAll('*', '.*').replaceAll('?', '.')}$`).test(stem)
+}
+
+function isOffered(server: string, entry: ServerEntry, tool: Tool): boolean {
+  const listed = (patterns: string[]) =>
+    patterns.some(
+      pattern => matches(pattern, tool) || matches(pattern, { ...tool, stem: `${clean(server)}_${tool.stem}` }),
+    )
+  if (entry.includeTools?.length && !listed(entry.includeTools)) return false
+  if (listed(entry.excludeTools ?? [])) return false
+  const rules = Object.entries(entry.toolExposure ?? {}).filter(([pattern]) => matches(pattern, tool))
+  const rule = rules.find(([pattern]) => !pattern.includes('*')) ?? rules[0]
+  return (rule?.[1] ?? entry.exposure) !== 'hidden'
+}
+
+/**
+ * Maps the names that DSH's client registered under `prefix` to the names that the model sees.
+ * Tools that the entry hides are left out.
+ */
+export function piToolNames({ name: server, entry }: Server, prefix: string, names: string[]): Map<string, string> {
+  const tools = names.map(name => ({
+    name,
+    stem: clean(name.slice(prefix.length).replace(CLIENT_HASH, '')),
+    shortened: name.length === MAX_LENGTH && CLIENT_HASH.test(name),
+  }))
+  const stems = Map.groupBy(tools, tool => tool.stem)
+  const named = tools
+    .filter(tool => isOffered(server, entry, tool))
+    .map(({ name, stem, shortened }): [string, string] => {
+      const plain = `mcp__${clean(server)}__${stem}`
+      if (!shortened && plain.length <= MAX_LENGTH && stems.get(stem)?.length === 1) return [name, plain]
+      const hash = createHash('sha256')
+        .update(`${server}\0${name.slice(prefix.length)}`)
+        .digest('hex')
+        .slice(0, 8)
+      return [name, `${plain.slice(0, MAX_LENGTH - hash.length - 1)}_${hash}`]
+    })
+  return new Map(named)
+}
