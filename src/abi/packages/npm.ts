@@ -117,7 +117,7 @@ function explain(output: string): string {
   const details = lines.filter(line => line && !/^(?:code|errno|syscall|A complete log|at |npm warn)/.test(line))
   const said = `npm said "${(details[0] ?? code).slice(0, 300)}"`
   if (output.includes(NO_GIT)) {
-    return 'it has a dependency from git, which npm builds by running scripts; set allowScripts: true on its entry'
+    return 'it has a dependency from git, which npm builds by running scripts; only an entry with allowScripts: true can install it'
   }
   if (code === 'E404') return `${said}; check the name (npm names are lower case) and your registry`
   if (code === 'ETARGET') return `${said}; choose a version that the registry has`
