@@ -65,6 +65,8 @@ export async function buildPlugin(target) {
     platform: 'node',
     target: 'node22.19',
     external: EXTERNAL,
+    // Its main file is UMD, whose `require` calls esbuild cannot follow.
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
     banner: { js: REQUIRE },
     // Keeps a symlinked node_modules' real location out of the bundle's comments.
     preserveSymlinks: true,

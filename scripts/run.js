@@ -22,6 +22,7 @@ const tasks = {
   },
   package: { steps: [['scripts/package.js']] },
   bench: { hosts: allHosts(), steps: [['bench/run.js', ...args]] },
+  corpus: { hosts: allHosts(), steps: [['test/corpus/run.js', ...args]] },
   lint: {
     steps: [
       [bin('oxlint'), '--deny-warnings'],
