@@ -1,8 +1,9 @@
 /** Reads a folder of Pi's, the agent directory or a project's `.pi`, and never writes to it. */
+import { statSync } from 'node:fs'
 import { dirname, join, relative, sep } from 'node:path'
 import type { PackageEntry, Problem, ResolvedPackage } from '../protocol/packages.ts'
 import type { Listing } from './entries.ts'
-import { isObject, readJson } from './json-file.ts'
+import { isObject, readJson, type JsonObject } from './json-file.ts'
 import { byKind, hasContent, identify, KINDS, packageManager } from './resources.ts'
 
 export interface PiFolder {
@@ -16,17 +17,22 @@ function isList(value: unknown): value is string[] {
   return Array.isArray(value) && value.every(item => typeof item === 'string')
 }
 
-/** Pi's own reader is not used here: it creates a lock folder beside the file. */
+/** Pi's own reader is not used here: it creates a lock folder beside the file. As under Pi, the file may be empty. */
+export function readSettings(folder: string, complain: (fault: string) => void): JsonObject {
+  const file = join(folder, 'settings.json')
+  try {
+    return (statSync(file, { throwIfNoEntry: false })?.size ? readJson(file) : undefined) ?? {}
+  } catch (error) {
+    complain((error as Error).message)
+    return {}
+  }
+}
+
 export async function readPiFolder(folder: string, scope: ResolvedPackage['scope']): Promise<PiFolder> {
   const file = join(folder, 'settings.json')
   const problems: Problem[] = []
   const complain = (fault: string) => problems.push({ severity: 'error', message: `${fault}; correct the file` })
-  let settings: Record<string, unknown> = {}
-  try {
-    settings = readJson(file) ?? {}
-  } catch (error) {
-    complain((error as Error).message)
-  }
+  const settings = readSettings(folder, complain)
 
   const entries: PackageEntry[] = []
   const listed = settings.packages ?? []
