@@ -31,6 +31,7 @@ export interface SkillInfo {
   name: string
   description: string
   file: string
+  content: string
   modelInvocable: boolean
   package?: string
 }
@@ -52,8 +53,12 @@ export interface Contributions {
   skills: SkillInfo[]
 }
 
+/** A problem. A quiet one is shown only by `/pi`. */
+export type Report = Problem & { quiet?: boolean }
+
 export interface LoadReport extends Contributions {
-  problems: Problem[]
+  /** Whether every entry resolved and every extension loaded. */
+  complete: boolean
   /** A pin was moved back to the last version that loaded, so this process holds code that should not run. */
   stale: boolean
 }
@@ -123,7 +128,9 @@ export interface PiApi {
 /** Served by DSH. */
 export interface DshApi {
   progress(line: string): void
-  report(problem: Problem): void
+  report(problem: Report): void
+  /** A package asked to quit. */
+  shutdown(id: string): void
   contribute(contributions: Contributions): void
   /** Sends the conversation from position `from` of `SessionInfo.keys` on. */
   history(id: string, from: number, receive: (item: HistoryItem) => void): void

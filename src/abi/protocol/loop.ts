@@ -54,7 +54,7 @@ export interface Advance {
 export type PromptParts = string[]
 
 export type Plan = { messages: Entering[]; loadout?: Loadout } & (
-  { next: 'request'; system: PromptParts } | { next: 'settled'; aborted: boolean; output: string; failure?: string }
+  { next: 'request'; system: PromptParts } | { next: 'settled'; aborted: boolean; failure?: string }
 )
 
 /** The conversation as Pi wants it sent: DSH's messages by key, and changed ones in full. */
@@ -92,8 +92,8 @@ export interface Outcome extends ToolResult {
   concludes: boolean
 }
 
-/** `arguments` is set when they differ from the model's. */
-export type Verdict = { allowed: true; arguments?: Arguments } | { allowed: false; outcome: Outcome }
+/** `arguments` are the ones to run with, after preparation and the guards. */
+export type Verdict = { allowed: true; arguments: Arguments } | { allowed: false; outcome: Outcome }
 
 export interface HttpRequest {
   headers: Record<string, string | null>
@@ -102,14 +102,17 @@ export interface HttpRequest {
 
 declare module './api.ts' {
   interface PiApi {
+    sync(id: string, host: HostState): void
     /** Lets Pi run until it wants a request or has settled. */
     advance(id: string, input: Advance): Plan
     /** Runs Pi's context hooks. `key` names the answer that is about to come. */
-    request(id: string, key: string): RequestPlan | undefined
+    request(id: string, key: string): RequestPlan
     /** Hands over part of the answer. `restart` begins a new attempt. */
     feed(id: string, chunks: StreamChunk[], restart: boolean): void
     /** Hands over the rest of the answer, and returns its content if `message_end` replaced it. */
     finish(id: string, chunks: StreamChunk[]): PiAi.AssistantMessage['content'] | undefined
+    /** DSH's turn has been cancelled. */
+    interrupt(id: string): void
     /** DSH's turn is over. Returns when Pi has settled or has asked for another turn. */
     end(id: string, failure: { aborted: boolean; message: string } | undefined): void
     /** How many messages wait in DSH's inbox. */

@@ -1,0 +1,53 @@
+/** One model request as Pi's loop sees it: a stream that DSH feeds. */
+import type { StreamChunk } from '@deepseek-ai/dsh-llm'
+import { piAi } from '../../../vendor/pi.ts'
+import type { PiAi } from '../../../vendor/types.ts'
+import { PiAnswer } from '../../convert/stream.ts'
+
+type AnswerContent = PiAi.AssistantMessage['content']
+
+export class Answer {
+  readonly stream = piAi.createAssistantMessageEventStream()
+  readonly model: PiAi.Model<PiAi.Api>
+  private readonly builder: PiAnswer
+  private readonly stored = Promise.withResolvers<void>()
+  private done = false
+
+  constructor(model: PiAi.Model<PiAi.Api>) {
+    this.model = model
+    this.builder = new PiAnswer(model, json => piAi.parseStreamingJson(json))
+  }
+
+  get message(): PiAi.AssistantMessage {
+    return this.builder.message
+  }
+
+  feed(chunks: StreamChunk[], restart: boolean): void {
+    if (this.done) return
+    if (restart) this.builder.restart()
+    for (const chunk of chunks) for (const event of this.builder.push(chunk)) this.stream.push(event)
+  }
+
+  /** Ends the stream, and returns the content if a `message_end` handler replaced it. */
+  async finish(chunks: StreamChunk[]): Promise<AnswerContent | undefined> {
+    if (this.done) return undefined
+    this.feed(chunks, false)
+    this.done = true
+    const before = JSON.stringify(this.message.content)
+    await this.stored.promise
+    return JSON.stringify(this.message.content) === before ? undefined : this.message.content
+  }
+
+  /** Ends the stream with a failure. Returns false if it had already ended. */
+  fail(reason: 'error' | 'aborted', text: string): boolean {
+    if (this.done) return false
+    this.done = true
+    this.stream.push(this.builder.fail(reason, text))
+    return true
+  }
+
+  /** Pi has run the handlers and stored the message. */
+  markStored(): void {
+    this.stored.resolve()
+  }
+}

@@ -1,0 +1,186 @@
+/**
+ * Where a tool call in Pi's loop meets the same call in DSH's pipeline.
+ *
+ * Pi prepares a call and runs the guards, then waits inside the tool's `execute` until DSH either starts it or supplies
+ * the result. Either side may arrive first.
+ */
+import { addAbortListener } from 'node:events'
+import { internalsOf } from '../../../vendor/internals.ts'
+import { piAgent } from '../../../vendor/pi.ts'
+import type { Pi, PiAgent, PiAi } from '../../../vendor/types.ts'
+import type { Arguments, Outcome, ToolCall, ToolResult, Verdict } from '../../protocol/loop.ts'
+import { runAs } from '../supervise.ts'
+import type { NativeTools } from './natives.ts'
+
+type Result = PiAgent.AgentToolResult<unknown>
+
+/** How long a cancelled tool may take to stop before the run ends without it. */
+const CANCEL_GRACE_MS = 3000
+
+/** DSH validates the arguments of its own tools. */
+const ANY_ARGUMENTS = { type: 'object' } as PiAgent.AgentTool['parameters']
+
+/** Code Mode's only tool. DSH does not let it be turned off. */
+const CODE_TOOL = 'run_code'
+
+class Call {
+  readonly verdict = Promise.withResolvers<Verdict>()
+  readonly order = Promise.withResolvers<{ result: ToolResult } | { signal: AbortSignal }>()
+  readonly outcome = Promise.withResolvers<Outcome>()
+  /** DSH's result, and later the final content, as JSON. Handlers may change the objects in place. */
+  given: string | undefined
+  final: string | undefined
+  terminates = false
+
+  finish(result: Result, isError: boolean, concludes: boolean): void {
+    const content = result?.content ?? []
+    this.final = JSON.stringify(content)
+    const changed = this.given !== JSON.stringify([content, isError])
+    const outcome = { content, isError, structuredContent: result?.structuredContent, changed, concludes }
+    this.verdict.resolve({ allowed: false, outcome })
+    this.outcome.resolve(outcome)
+  }
+}
+
+function withGrace(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const listener = addAbortListener(signal, () => {
+      setTimeout(() => reject(new Error('The tool was cancelled and did not stop')), CANCEL_GRACE_MS).unref()
+    })
+    work.then(resolve, reject).finally(() => listener[Symbol.dispose]())
+  })
+}
+
+const stub = (name: string): PiAgent.AgentTool => ({
+  name,
+  label: name,
+  description: '',
+  parameters: ANY_ARGUMENTS,
+  execute: () => Promise.reject(new Error(`${name} runs in DSH`)),
+})
+
+export class Calls {
+  private readonly session: Pi.AgentSession
+  private readonly natives: NativeTools
+  private readonly detached = new Map<string, Call>()
+  private batch = new Map<string, Call>()
+  private answer: PiAi.AssistantMessage | undefined
+  private abandoned: ToolResult | undefined
+
+  constructor(session: Pi.AgentSession, natives: NativeTools) {
+    this.session = session
+    this.natives = natives
+    session.agent.subscribe(event => {
+      if (event.type === 'message_end' && event.message.role === 'assistant') this.answer = event.message
+      if (event.type !== 'tool_execution_end') return
+      const call = this.of(event.toolCallId)
+      call.terminates = event.result?.terminate === true
+      const concludes = this.answer!.content.every(part => part.type !== 'toolCall' || this.of(part.id).terminates)
+      call.finish(event.result, event.isError, concludes)
+    })
+  }
+
+  /** The tools for the next answer's calls. */
+  open(tools: PiAgent.AgentTool[]): PiAgent.AgentTool[] {
+    this.batch = new Map()
+    this.abandoned = undefined
+    const lacksCode = this.natives.knows(CODE_TOOL) && !tools.some(tool => tool.name === CODE_TOOL)
+    return [...tools, ...(lacksCode ? [stub(CODE_TOOL)] : [])].map(tool =>
+      this.gate(tool, this.natives.runs(tool.name), id => this.of(id)),
+    )
+  }
+
+  /** DSH has finished the batch, so a call that it never started will not be. */
+  abandon(reason: string): void {
+    this.abandoned = { content: [{ type: 'text', text: reason }], isError: true }
+    for (const call of this.batch.values()) call.order.resolve({ result: this.abandoned })
+  }
+
+  /** Whether `message_end` changed a result after DSH had logged it. */
+  edited(message: PiAi.ToolResultMessage): boolean {
+    return this.batch.get(message.toolCallId)?.final !== JSON.stringify(message.content)
+  }
+
+  judge({ ticket, detached }: ToolCall): Promise<Verdict> {
+    if (!detached) return this.of(ticket).verdict.promise
+    const call = new Call()
+    this.detached.set(ticket, call)
+    return Promise.race([call.verdict.promise, this.runDetached(call, ticket, detached)])
+  }
+
+  run(ticket: string, signal: AbortSignal): Promise<Outcome> {
+    const call = this.detached.get(ticket) ?? this.of(ticket)
+    call.order.resolve({ signal })
+    return call.outcome.promise
+  }
+
+  settle(ticket: string, result: ToolResult): Promise<Outcome> {
+    const call = this.detached.get(ticket) ?? this.of(ticket)
+    call.given = JSON.stringify([result.content, result.isError])
+    call.order.resolve({ result })
+    return call.outcome.promise
+  }
+
+  private of(id: string): Call {
+    let call = this.batch.get(id)
+    if (!call) {
+      this.batch.set(id, (call = new Call()))
+      if (this.abandoned) call.order.resolve({ result: this.abandoned })
+    }
+    return call
+  }
+
+  private gate(tool: PiAgent.AgentTool, native: boolean, find: (id: string) => Call): PiAgent.AgentTool {
+    return {
+      ...tool,
+      ...(native && { parameters: ANY_ARGUMENTS, prepareArguments: undefined }),
+      execute: async (id, args, runSignal, onUpdate) => {
+        const call = find(id)
+        call.verdict.resolve({ allowed: true, arguments: args as Arguments })
+        const order = await call.order.promise
+        if ('result' in order) return { ...order.result, details: undefined } as Result
+        const signal = AbortSignal.any(runSignal ? [runSignal, order.signal] : [order.signal])
+        const work = async (): Promise<Result> => tool.execute(id, args, signal, onUpdate)
+        return withGrace(runAs(this.natives.ownerOf(tool.name), work), signal)
+      },
+    }
+  }
+
+  private async runDetached(call: Call, ticket: string, request: NonNullable<ToolCall['detached']>): Promise<Verdict> {
+    const { session } = this
+    const inner = internalsOf(session)
+    const { id, name, native, parentId } = request
+    const known = [...session.agent.state.tools, ...inner._getCallableTools()].find(tool => tool.name === name)
+    // A subagent may have native tools that its root lacks. One that a package turned off stays off.
+    const tool = known ?? (native && (name === CODE_TOOL || !this.natives.knows(name)) ? stub(name) : undefined)
+    const about = { toolCallId: id, toolName: name, ...(parentId && { parentToolCallId: parentId }) }
+    const emit = async (
+      event: Pi.ToolExecutionStartEvent | Pi.ToolExecutionUpdateEvent | Pi.ToolExecutionEndEvent,
+    ): Promise<void> => {
+      if (!parentId) return
+      await session.extensionRunner.emit(event)
+      inner._emit(event)
+    }
+    try {
+      await emit({ type: 'tool_execution_start', ...about, args: request.arguments })
+      const { result, isError } = await piAgent.runToolCall(
+        { type: 'toolCall', id, name, arguments: request.arguments } as PiAi.ToolCall,
+        {
+          tools: tool ? [this.gate(tool, native, () => call)] : [],
+          // Only handed on to the two hooks, which do not read it.
+          assistantMessage: this.answer!,
+          context: { messages: session.messages, tools: session.agent.state.tools },
+          beforeToolCall: context => inner._beforeToolCall(context, parentId),
+          afterToolCall: context => inner._afterToolCall(context, parentId),
+          onUpdate: partialResult =>
+            emit({ type: 'tool_execution_update', ...about, args: request.arguments, partialResult }),
+        },
+      )
+      await emit({ type: 'tool_execution_end', ...about, result, isError })
+      call.finish(result, isError, false)
+      return await call.verdict.promise
+    } finally {
+      this.detached.delete(ticket)
+    }
+  }
+}

@@ -1,0 +1,329 @@
+/** Makes a real Pi `AgentSession` follow a DSH agent. `protocol/loop.ts` describes the exchange. */
+import { addAbortListener } from 'node:events'
+import { internalsOf } from '../../../vendor/internals.ts'
+import { piAi } from '../../../vendor/pi.ts'
+import type { Pi, PiAgent, PiAi } from '../../../vendor/types.ts'
+import { textOf } from '../../convert/messages.ts'
+import { messageOf } from '../../protocol/channel.ts'
+import type { Advance, HostState, Plan, PromptParts, RequestPlan } from '../../protocol/loop.ts'
+import { startCommand } from '../commands.ts'
+import type { PiHost } from '../host.ts'
+import { adoptModel } from '../models/index.ts'
+import { Answer } from './answer.ts'
+import { Calls } from './calls.ts'
+import { Inbox } from './inbox.ts'
+import type { Ledger, Stamp } from './ledger.ts'
+import { NativeTools } from './natives.ts'
+import { HostPrompt } from './prompt.ts'
+
+const ABORTED = 'Request was aborted'
+
+export class ShadowLoop {
+  readonly id: string
+  readonly session: Pi.AgentSession
+  readonly ledger: Ledger
+  readonly natives: NativeTools
+  readonly calls: Calls
+  answer: Answer | undefined
+  /** How many messages wait in DSH's inbox. */
+  queued = 0
+  /** Send every delta even when no extension listens, for a caller of `subscribe`. */
+  wantsDeltas = false
+  /** Whether `advance` is running, which means that DSH is between two steps. */
+  advancing = false
+
+  private readonly host: PiHost
+  private readonly inbox: Inbox
+  /** Absent for a session that has a system prompt of its own. */
+  private prompt: HostPrompt | undefined
+  private interruption = new AbortController()
+  private waiters: (() => void)[] = []
+  private gate: { at: 'request' | 'turn-end'; open(): void } | undefined
+  /** Prompts, commands and runs that have not finished. */
+  private busy = 0
+  /** Whether DSH has a turn open for this loop. */
+  private driven = false
+  private concluded = false
+  private requested: PromiseWithResolvers<RequestPlan> | undefined
+  private expectsStream = false
+  private answerKey: string | undefined
+  /** Why DSH's turn failed, until Pi's loop has been given it as an answer. */
+  private failure: string | undefined
+  private planned = 0
+  private sentLoadout = ''
+
+  constructor(host: PiHost, id: string, session: Pi.AgentSession, ledger: Ledger) {
+    this.host = host
+    this.id = id
+    this.session = session
+    this.ledger = ledger
+    this.natives = new NativeTools(host, id, session)
+    this.calls = new Calls(session, this.natives)
+    this.inbox = new Inbox(session)
+    ledger.stamp = entry => this.stamp(entry)
+    this.graftSession()
+    this.graftAgent()
+    host.loops.set(id, this)
+  }
+
+  /** Aborts when the user cancels the turn or the session ends. Dialogs and overlays close on it. */
+  get interrupted(): AbortSignal {
+    return this.interruption.signal
+  }
+
+  async sync({ prompt, tools, model }: HostState): Promise<void> {
+    if (tools) this.natives.set(tools)
+    if (prompt !== undefined) (this.prompt ??= new HostPrompt(this.session)).set(prompt)
+    if (model) await adoptModel(this.host, this.session, model)
+  }
+
+  /** Keeps DSH's turn open until `work` is done. */
+  track<T>(work: Promise<T>): Promise<T> {
+    this.busy++
+    return work.finally(() => {
+      this.busy--
+      this.changed()
+    })
+  }
+
+  async advance({ host, claimed, concluded, required }: Advance): Promise<Plan> {
+    this.driven = this.advancing = true
+    this.concluded = concluded
+    const answerBefore = this.lastAnswer()
+    let failure: string | undefined
+    try {
+      this.calls.abandon('DSH did not run this call')
+      await this.stopped()
+      await this.sync(host)
+      if (required && !this.gate && claimed.length === 0) claimed = [restartNotice()]
+      for (const entering of claimed) {
+        const { message } = entering
+        const command = message.role === 'user' && startCommand(this.host, this.session, textOf(message.content))
+        if (command) void this.track(command).catch(error => (failure = messageOf(error)))
+        else await this.inbox.admit(entering, entering === claimed.at(-1))
+      }
+      await this.nextRequestOrRest(claimed.length > 1)
+    } finally {
+      this.advancing = false
+    }
+    const changes = { loadout: this.changedLoadout(), messages: [...this.inbox.outgoing] }
+    if (this.gate) {
+      this.planned = changes.messages.length
+      return { next: 'request', system: this.splitPrompt(this.session.systemPrompt), ...changes }
+    }
+    this.driven = false
+    this.inbox.outgoing = []
+    const answer = this.lastAnswer()
+    return {
+      next: 'settled',
+      aborted: answer !== answerBefore && answer?.stopReason === 'aborted',
+      failure,
+      ...changes,
+    }
+  }
+
+  async request(key: string): Promise<RequestPlan> {
+    this.answerKey = key
+    this.inbox.outgoing.splice(0, this.planned)
+    this.planned = 0
+    const requested = (this.requested = Promise.withResolvers())
+    this.gate?.open()
+    const plan = await Promise.race([requested.promise, this.stopped()])
+    if (!plan) throw new Error(this.lastAnswer()?.errorMessage ?? 'pi2dsh: the run ended before its request')
+    return plan
+  }
+
+  interrupt(): void {
+    this.driven = false
+    this.interruption.abort()
+    this.interruption = new AbortController()
+    this.session.clearQueue()
+    void this.session.abort()
+  }
+
+  async end(failure: { aborted: boolean; message: string } | undefined): Promise<void> {
+    const unfinished = this.driven
+    this.driven = false
+    this.calls.abandon(failure?.aborted ? 'Operation aborted' : 'DSH did not run this call')
+    if (unfinished && this.session.isStreaming) {
+      const message = failure?.message ?? 'DSH ended the turn'
+      if (!this.answer?.fail('error', message)) this.failure = message
+      this.gate?.open()
+    }
+    this.flush()
+    await this.nextRequestOrRest(false)
+    this.failure = undefined
+  }
+
+  dispose(): void {
+    this.interrupt()
+    this.calls.abandon('Operation aborted')
+    if (this.host.loops.get(this.id) === this) this.host.loops.delete(this.id)
+  }
+
+  private async nextRequestOrRest(steerAll: boolean): Promise<void> {
+    const { agent } = this.session
+    const mode = agent.steeringMode
+    // DSH delivers everything that it claimed in one step.
+    if (steerAll) agent.steeringMode = 'all'
+    do {
+      if (this.gate?.at === 'turn-end') this.gate.open()
+      await this.stopped()
+    } while (this.gate?.at === 'turn-end')
+    agent.steeringMode = mode
+  }
+
+  /** Resolves when Pi waits for DSH or has nothing left to do. */
+  private async stopped(): Promise<void> {
+    while (!this.gate && this.busy > 0) await new Promise<void>(resolve => this.waiters.push(resolve))
+  }
+
+  private changed(): void {
+    for (const resolve of this.waiters.splice(0)) resolve()
+  }
+
+  private async pause(at: 'request' | 'turn-end', signal: AbortSignal | undefined): Promise<void> {
+    if (signal?.aborted || this.failure !== undefined || (at === 'turn-end' && !this.driven)) return
+    const { promise, resolve } = Promise.withResolvers<void>()
+    const open = (): void => {
+      this.gate = undefined
+      resolve()
+    }
+    this.gate = { at, open }
+    const listener = signal && addAbortListener(signal, open)
+    if (!this.driven) this.host.channel.tell.wake(this.id)
+    this.changed()
+    await promise
+    listener?.[Symbol.dispose]()
+  }
+
+  private graftSession(): void {
+    const { session } = this
+    const prompt = session.prompt.bind(session)
+    const send = session.sendCustomMessage.bind(session)
+    session.prompt = (...args) => this.track(prompt(...args))
+    session.sendCustomMessage = (...args) => this.track(send(...args))
+    // DSH checks credentials, retries and compacts.
+    Object.assign(internalsOf(session), {
+      _validateModelAndAuth: async () => {},
+      _isRetryableError: () => false,
+      _checkCompaction: async () => false,
+      _exceedsCompactionThreshold: () => false,
+    })
+    const pending = (): number =>
+      session.getSteeringMessages().length + session.getFollowUpMessages().length + this.queued
+    Object.defineProperty(session, 'pendingMessageCount', { get: pending })
+  }
+
+  private graftAgent(): void {
+    const { agent } = this.session
+    const { prepareRequest, transformContext, streamFunction, finishTurn } = agent
+    agent.prepareRequest = async (request, signal) => {
+      await this.pause('request', signal)
+      const update = await prepareRequest?.(request, signal)
+      const context = update?.context ?? request.context
+      this.expectsStream = true
+      return { ...update, context: { ...context, tools: this.calls.open(context.tools ?? []) } }
+    }
+    // Pi copies the whole conversation for its context handlers even when there are none.
+    agent.transformContext = async (messages, signal) =>
+      transformContext && this.handles('context', 'context_with_system') ? transformContext(messages, signal) : messages
+    agent.streamFunction = (model, context, options) =>
+      this.expectsStream ? this.stream(model, context.messages, options) : streamFunction(model, context, options)
+    agent.finishTurn = async (turn, signal) => {
+      if (turn.message.stopReason !== 'error') await this.pause('turn-end', signal)
+      const decision = await finishTurn?.(turn, signal)
+      return decision ?? (this.concluded && !agent.hasQueuedMessages() ? { action: 'end' } : undefined)
+    }
+    agent.subscribe((event, signal) => {
+      if (event.type === 'message_end' && event.message === this.answer?.message) this.answer.markStored()
+      if (event.type === 'agent_start') {
+        addAbortListener(signal, () => this.driven && !this.advancing && this.host.channel.tell.cancel(this.id))
+      }
+    })
+  }
+
+  private stream(
+    model: PiAi.Model<PiAi.Api>,
+    messages: PiAi.Message[],
+    options: PiAi.SimpleStreamOptions = {},
+  ): PiAi.AssistantMessageEventStream {
+    const answer = (this.answer = new Answer(model))
+    const { requested, failure } = this
+    this.requested = this.failure = undefined
+    this.expectsStream = this.concluded = false
+    if (!requested) this.answerKey = undefined
+    if (failure !== undefined) answer.fail('error', failure)
+    else if (options.signal?.aborted) answer.fail('aborted', ABORTED)
+    else {
+      const listener = options.signal && addAbortListener(options.signal, () => answer.fail('aborted', ABORTED))
+      void answer.stream.result().then(() => listener?.[Symbol.dispose]())
+      const transformed = this.handles('context', 'context_with_system')
+      requested?.resolve({
+        model: { provider: model.provider, model: model.id, thinkingLevel: options.reasoning ?? 'off' },
+        system: this.splitPrompt(transformed ? piAi.getCurrentSystemPrompt(messages) : this.session.systemPrompt),
+        rewrite: transformed || this.ledger.diverged ? this.ledger.rewrite(messages) : undefined,
+        hooks: {
+          deltas: this.wantsDeltas || this.handles('message_update'),
+          messageEnd: this.handles('message_end'),
+          payload: this.handles('before_provider_request'),
+          headers: this.handles('before_provider_headers'),
+          response: this.handles('after_provider_response'),
+          streamEvents: this.handles('provider_stream_event'),
+        },
+      })
+    }
+    return answer.stream
+  }
+
+  private stamp(entry: Pi.SessionEntry): Stamp {
+    const key = this.inbox.record(entry)
+    // Without a run, nothing will carry the message to DSH.
+    if (key && !this.driven) queueMicrotask(() => this.driven || this.gate || this.flushUnlessStarting())
+    if (key) return { dsh: key }
+    if (entry.type !== 'message' || !this.answerKey) return {}
+    const { message } = entry
+    if (message === this.answer?.message) return { dsh: this.answerKey }
+    if (message.role !== 'toolResult' || !this.session.isStreaming) return {}
+    return { dsh: `${this.answerKey}/${message.toolCallId}`, ...(this.calls.edited(message) && { dshEdited: true }) }
+  }
+
+  private flushUnlessStarting(): void {
+    if (!this.session.isStreaming) this.flush()
+    else void this.stopped().then(() => this.driven || this.gate || this.flush())
+  }
+
+  private flush(): void {
+    this.planned = 0
+    for (const entering of this.inbox.outgoing.splice(0)) this.host.channel.tell.append(this.id, entering)
+  }
+
+  private handles(...events: Pi.ExtensionEvent['type'][]): boolean {
+    return events.some(event => this.session.extensionRunner.hasHandlers(event))
+  }
+
+  private splitPrompt(text: string): PromptParts {
+    return this.prompt?.split(text) ?? [text]
+  }
+
+  private lastAnswer(): PiAi.AssistantMessage | undefined {
+    return this.session.messages.findLast((message: PiAgent.AgentMessage) => message.role === 'assistant')
+  }
+
+  private changedLoadout(): Plan['loadout'] {
+    const loadout = this.natives.loadout()
+    const json = JSON.stringify(loadout)
+    if (json === this.sentLoadout) return undefined
+    this.sentLoadout = json
+    return loadout
+  }
+}
+
+/** Starts a run when DSH is in the middle of a turn that this process has not seen. */
+function restartNotice(): Advance['claimed'][number] {
+  const content = [{ type: 'text' as const, text: 'The Pi extensions were restarted. Go on with the task.' }]
+  return {
+    key: crypto.randomUUID(),
+    message: { role: 'custom', customType: 'pi2dsh', content, display: true, timestamp: Date.now() },
+  }
+}

@@ -1,0 +1,110 @@
+/** Puts DSH's tools in the place of Pi's built-in ones. */
+import { internalsOf } from '../../../vendor/internals.ts'
+import { pi } from '../../../vendor/pi.ts'
+import type { Pi } from '../../../vendor/types.ts'
+import type { Loadout, ToolSpec } from '../../protocol/loop.ts'
+import type { PiHost } from '../host.ts'
+
+/** Pi's own definitions give packages the schemas that they expect under these names. */
+const PI_DEFINITIONS: Record<string, ((cwd: string) => unknown) | undefined> = {
+  read: pi.createReadToolDefinition,
+  write: pi.createWriteToolDefinition,
+  edit: pi.createEditToolDefinition,
+  bash: pi.createBashToolDefinition,
+  powershell: pi.createPowerShellToolDefinition,
+  grep: pi.createGrepToolDefinition,
+  find: pi.createFindToolDefinition,
+}
+
+export class NativeTools {
+  private readonly host: PiHost
+  private readonly id: string
+  private readonly session: Pi.AgentSession
+  private definitions: Record<string, Pi.ToolDefinition> | undefined
+  private names = new Set<string>()
+
+  constructor(host: PiHost, id: string, session: Pi.AgentSession) {
+    this.host = host
+    this.id = id
+    this.session = session
+  }
+
+  /** Whether DSH has a tool of this name. */
+  knows(name: string): boolean {
+    return this.names.has(name)
+  }
+
+  /** Whether a call of `name` runs in DSH: it is DSH's tool, and no package overrides it. */
+  runs(name: string): boolean {
+    return this.names.has(name) && internalsOf(this.session)._toolDefinitions.get(name)?.sourceInfo.source === 'builtin'
+  }
+
+  ownerOf(name: string): string | undefined {
+    const path = internalsOf(this.session)._toolDefinitions.get(name)?.sourceInfo.path
+    return path && this.host.resources.packageOf(path)?.name
+  }
+
+  set(specs: ToolSpec[]): void {
+    const first = !this.definitions
+    this.names = new Set(specs.map(spec => spec.name))
+    // DSH has no `ls`. As in Pi, it is there for a package to activate.
+    const ls = { ...pi.createLsToolDefinition(this.host.cwd), defaultActive: false } as unknown as Pi.ToolDefinition
+    this.definitions = { ls, ...Object.fromEntries(specs.map(spec => [spec.name, this.define(spec)])) }
+    const inner = internalsOf(this.session)
+    inner._baseToolsOverride = this.definitions
+    inner._baseToolDefinitions = new Map(Object.entries(this.definitions))
+    if (first) this.activate()
+    else inner._refreshToolRegistry()
+  }
+
+  loadout(): Loadout {
+    const hidden = internalsOf(this.session)._hiddenDeclarations
+    const { tools } = this.session.agent.state
+    return {
+      native: tools.map(tool => tool.name).filter(name => this.runs(name)),
+      own: tools
+        .filter(tool => !this.runs(tool.name))
+        .map(({ name, description, parameters, executionMode }) => ({
+          name,
+          description: description ?? '',
+          parameters: parameters as Record<string, unknown>,
+          sequential: executionMode === 'sequential',
+          hidden: hidden.has(name),
+          package: this.ownerOf(name),
+        })),
+    }
+  }
+
+  /** Starts with every native tool, except those that a package turned off earlier in this session. */
+  private activate(): void {
+    const inner = internalsOf(this.session)
+    inner._refreshToolRegistry({ activeToolNames: [...this.names], includeAllExtensionTools: true })
+    const declared = this.session.sessionManager
+      .getBranch()
+      .flatMap(entry =>
+        entry.type === 'message' && entry.message.role === 'system' ? (entry.message.toolsAdded ?? []) : [],
+      )
+    if (declared.length === 0) return
+    inner._restoreToolsFromTranscript()
+    const unseen = [...this.names].filter(name => !declared.some(tool => tool.name === name))
+    this.session.setActiveToolsByName([...this.session.getActiveToolNames(), ...unseen])
+  }
+
+  private define({ name, description, parameters }: ToolSpec): Pi.ToolDefinition {
+    const own = Object.hasOwn(PI_DEFINITIONS, name)
+      ? (PI_DEFINITIONS[name]!(this.host.cwd) as Pi.ToolDefinition)
+      : undefined
+    return {
+      name,
+      label: own?.label ?? name,
+      description,
+      parameters: own?.parameters ?? (parameters as Pi.ToolDefinition['parameters']),
+      // Reached through `ctx.executeTool` only. DSH runs the model's calls itself.
+      execute: async (id, args, signal) => {
+        const call = { id, name, arguments: args as Record<string, unknown> }
+        const result = await this.host.channel.call.runNative(this.id, call, signal ?? new AbortController().signal)
+        return { ...result, details: undefined } as Pi.AgentToolResult<unknown>
+      },
+    }
+  }
+}

@@ -1,0 +1,30 @@
+/** `select`, `confirm`, `input`, `editor` and `notify`, as DSH's questions and notices. */
+import type { Pi } from '../../../vendor/types.ts'
+import type { Dialog } from '../../protocol/api.ts'
+import { addCommandOutput } from '../commands.ts'
+import type { PiHost } from '../host.ts'
+import { currentPackage, waitingForUser } from '../supervise.ts'
+
+export type Dialogs = Pick<Pi.ExtensionUIContext, 'select' | 'confirm' | 'input' | 'editor' | 'notify'>
+
+export function createDialogs(host: PiHost, id: string): Dialogs {
+  const ask = (dialog: Dialog, { signal, timeout }: Pi.ExtensionUIDialogOptions = {}): Promise<string | undefined> => {
+    const signals = [
+      signal,
+      host.loops.get(id)?.interrupted,
+      timeout && timeout > 0 && AbortSignal.timeout(Math.ceil(timeout)),
+    ]
+    const ended = AbortSignal.any(signals.filter(signal => signal instanceof AbortSignal))
+    return waitingForUser(host.channel.call.dialog(id, { ...dialog, title: String(dialog.title) }, ended))
+  }
+  return {
+    select: (title, options, opts) => ask({ kind: 'select', title, options }, opts),
+    confirm: async (title, message, opts) => (await ask({ kind: 'confirm', title, message }, opts)) !== undefined,
+    input: (title, placeholder, opts) => ask({ kind: 'input', title, placeholder }, opts),
+    editor: (title, prefill) => ask({ kind: 'editor', title, prefill }),
+    notify(message, level = 'info') {
+      const text = String(message)
+      host.channel.tell.notify(id, { level, text, package: currentPackage(), fromCommand: addCommandOutput(text) })
+    },
+  }
+}
