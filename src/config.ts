@@ -1,5 +1,6 @@
 /** The `config` of the `pi2dsh` row in a profile's YAML. `config-schema.json` is generated from this schema. */
-import { z } from 'zod'
+import * as z from 'zod'
+import type { PackageEntry } from './abi/protocol/packages.ts'
 
 const patterns = z.array(z.string()).optional()
 
@@ -17,6 +18,11 @@ const milliseconds = z
   .positive()
   .max(2 ** 31 - 1)
 
+const timeouts = z.strictObject({
+  loadMs: milliseconds.default(120_000).describe('How long one extension may take to load.'),
+  handlerMs: milliseconds.default(120_000).describe('How long one event handler may take, not counting dialogs.'),
+})
+
 export const configSchema = z.strictObject({
   piPackages: z
     .array(z.union([z.string().trim(), packageObject]).nullable())
@@ -30,13 +36,55 @@ export const configSchema = z.strictObject({
   trustProject: z.boolean().default(false).describe("Load every project's .pi/ resources and MCP files."),
   importPiSettings: z.boolean().default(false).describe('Also run the packages and extensions of your own Pi set-up.'),
   mcp: z.boolean().default(true).describe("Mount the servers in Pi's MCP files and from registerMcpServer."),
-  timeouts: z
-    .strictObject({
-      loadMs: milliseconds.default(120_000).describe('How long one extension may take to load.'),
-      handlerMs: milliseconds.default(120_000).describe('How long one event handler may take, not counting dialogs.'),
-    })
-    .prefault({}),
+  timeouts: timeouts.prefault({}),
   maxIdleProcesses: z.int().min(0).default(4).describe('How many idle sessions keep their extension process.'),
 })
 
 export type Config = z.output<typeof configSchema>
+
+/** Reads keys in any letter case, and takes a key with nothing after it as absent. */
+function normalize(value: unknown, schema: z.core.$ZodType): unknown {
+  if (schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault || schema instanceof z.ZodNullable) {
+    return normalize(value, schema.unwrap())
+  }
+  if (schema instanceof z.ZodUnion) return schema.options.reduce<unknown>(normalize, value)
+  if (schema instanceof z.ZodArray && Array.isArray(value)) return value.map(item => normalize(item, schema.element))
+  if (schema instanceof z.ZodBoolean && typeof value === 'string')
+    return { true: true, false: false }[value.trim().toLowerCase()] ?? value
+  if (!(schema instanceof z.ZodObject) || typeof value !== 'object' || !value || Array.isArray(value)) return value
+  const result: Record<string, unknown> = {}
+  for (const [typed, item] of Object.entries(value)) {
+    const key = Object.keys(schema.shape).find(known => known.toLowerCase() === typed.trim().toLowerCase())
+    // A key that is given twice stays as typed, so that it is reported.
+    if (!key || (key !== typed && (key in value || key in result))) result[typed] = item
+    else if (item !== null) result[key] = normalize(item, schema.shape[key])
+  }
+  return result
+}
+
+function explain(issue: z.core.$ZodIssue, above: PropertyKey[] = []): string[] {
+  const path = [...above, ...issue.path]
+  const where = z.core.toDotPath(path) || 'config'
+  if (issue.code === 'unrecognized_keys') {
+    const { shape } = path.length === 0 ? configSchema : path[0] === 'timeouts' ? timeouts : packageObject
+    const known = Object.keys(shape).join(', ')
+    return issue.keys.map(key => `${where} has the unknown or repeated key "${key}"; expected one of ${known}`)
+  }
+  if (issue.code !== 'invalid_union') return [`${where}: ${issue.message}`]
+  const near = issue.errors.find(issues => issues.some(({ code, path }) => code !== 'invalid_type' || path.length > 0))
+  if (near) return near.flatMap(inner => explain(inner, path))
+  const expected = issue.errors.flat().map(inner => (inner as z.core.$ZodIssueInvalidType).expected)
+  return [`${where}: expected ${expected.join(' or ')}`]
+}
+
+/** The config, or one message for each mistake in it. */
+export function parseConfig(input: unknown): { config: Config } | { mistakes: string[] } {
+  const { data, error } = configSchema.safeParse(normalize(input ?? {}, configSchema))
+  return data ? { config: data } : { mistakes: error.issues.flatMap(issue => explain(issue)) }
+}
+
+export function packageEntries({ piPackages }: Config): PackageEntry[] {
+  return piPackages.flatMap((entry, index) =>
+    entry ? [{ index, ...(typeof entry === 'string' ? { source: entry } : entry) }] : [],
+  )
+}

@@ -1,0 +1,48 @@
+/** Slash commands in headless, where DSH would send them to the model as text. */
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import type { UserMessage } from '@deepseek-ai/dsh-llm'
+import { textOf } from '../convert/messages.ts'
+import type { Host } from './host.ts'
+
+const commandName = (message: UserMessage): string | undefined =>
+  message.source.kind === 'user' ? /^\/(\S+)/.exec(textOf(message.content).trim())?.[1] : undefined
+
+/** The line, if the task is one of DSH's commands. A Pi command goes to Pi's loop, which can start a turn from it. */
+export function hostCommandIn(host: Host, agent: Agent, messages: readonly UserMessage[]): string | undefined {
+  const task = messages.at(-1)
+  const session = host.sessions.get(agent.id)
+  const name = host.profile === 'headless' && task && commandName(task)
+  if (!name || !session || session.commands.piName(name) || !host.ctx.commands.find(agent, name)) return undefined
+  return textOf(task.content).trim()
+}
+
+/** `message`, with DSH's name for a Pi command changed back to Pi's. */
+export function withPiCommandName(host: Host, agent: Agent, message: UserMessage): UserMessage {
+  const name = commandName(message)
+  const piName = name && host.sessions.get(agent.id)?.commands.piName(name)
+  if (!piName) return message
+  const text = `/${piName}${textOf(message.content)
+    .trim()
+    .slice(name.length + 1)}`
+  return { ...message, content: [{ type: 'text', text }, ...message.content.filter(block => block.type !== 'text')] }
+}
+
+export function installHeadless(host: Host): void {
+  if (host.profile !== 'headless') return
+  host.ctx.on(
+    'agent/pre-step',
+    async ({ agent, messages, signal }, next) => {
+      const line = hostCommandIn(host, agent, messages)
+      if (!line) return next()
+      const result = (await host.ctx.commands.execute(agent, line, [], signal))?.result
+      if (result?.kind === 'error') {
+        process.stderr.write(`${result.text}\n`)
+        return { kind: 'reject' }
+      }
+      // DSH ends the output with a newline.
+      process.stdout.write(result?.text ?? '')
+      return { kind: 'enter', messages: [] }
+    },
+    { prepend: true },
+  )
+}

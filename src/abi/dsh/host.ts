@@ -1,0 +1,148 @@
+/** The plugin's state inside DSH, for one activation. It is the Cordis service `pi2dsh`. */
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { stripVTControlCharacters } from 'node:util'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import { type Config, packageEntries } from '../../config.ts'
+import type { Contributions, LoadOptions, LoadReport, Notice, Report, Surface } from '../protocol/api.ts'
+import { messageOf } from '../protocol/channel.ts'
+import type { Places, Problem } from '../protocol/packages.ts'
+import { placesOf, type Profile, profileOf } from './compat/profile.ts'
+import type { Conversation } from './loop/conversation.ts'
+import { Pool } from './pool.ts'
+import type { ExtensionProcess } from './process.ts'
+import type { Session } from './session.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    pi2dsh: Host
+  }
+  interface Events {
+    /** A process has started. Serve calls on its channel now. */
+    'pi2dsh/process'(process: ExtensionProcess): void
+    'pi2dsh/loaded'(process: ExtensionProcess, report: LoadReport): void
+    /** A root agent has been adopted. It may never need a process. */
+    'pi2dsh/session'(session: Session): void
+    /** Awaited before a session's next request: once at its start, and again whenever it gets a new process. */
+    'pi2dsh/prepare'(session: Session): void | Promise<void>
+    /** Something to show. Without a session id it concerns all sessions. */
+    'pi2dsh/notice'(notice: Notice, sessionId: string | undefined): void
+    /** A package has replaced one session with another. */
+    'pi2dsh/moved'(from: Session, to: Session): void
+  }
+}
+
+/** More problems than this are dropped, oldest first. */
+const MAX_PROBLEMS = 200
+
+export function describeProblem({ package: subject, message }: Problem): string {
+  // The label of an entry, such as `piPackages[2] "./tools"`, begins the sentence.
+  return stripVTControlCharacters(subject ? `${subject}${subject.endsWith('"') ? '' : ':'} ${message}` : message)
+}
+
+export class Host {
+  readonly ctx: Context
+  readonly config: Config
+  readonly places: Places
+  readonly profile: Profile
+  readonly pool = new Pool(this)
+  /** By session id. A subagent has no entry of its own. */
+  readonly sessions = new Map<string, Session>()
+  /** The agents that a Pi loop follows, by session id. */
+  readonly conversations = new Map<string, Conversation>()
+  /** What the configured packages offered when they last loaded. */
+  contributions: Contributions | undefined
+  private readonly problems = new Map<string, Report>()
+
+  constructor(ctx: Context, config: Config) {
+    this.ctx = ctx
+    this.config = config
+    this.places = placesOf(ctx)
+    this.profile = profileOf(ctx)
+    ctx.provide('pi2dsh', this)
+    ctx.effect(() => () => this.pool.close())
+    ctx.on('pi2dsh/loaded', (_, report) => void (this.contributions = report))
+    ctx.on('pi2dsh/process', started =>
+      started.channel.serve({
+        progress: line => void process.stderr.write(`pi2dsh: ${line}\n`),
+        report: problem => this.report(problem, this.sessionOn(started)?.id),
+      }),
+    )
+  }
+
+  get surface(): Surface {
+    if (this.profile === 'headless') return process.stdin.isTTY && process.stderr.isTTY ? 'terminal' : 'none'
+    if (this.profile === 'web') return 'web'
+    return this.ctx.get('userQuestions') ? 'questions' : 'none'
+  }
+
+  get loadOptions(): LoadOptions {
+    const { flags, importPiSettings, trustProject, timeouts } = this.config
+    const { places, surface } = this
+    return { entries: packageEntries(this.config), places, surface, flags, importPiSettings, trustProject, timeouts }
+  }
+
+  get hasPackages(): boolean {
+    return this.config.importPiSettings || packageEntries(this.config).length > 0
+  }
+
+  /** Whether a session in `cwd` could have any Pi resource. */
+  needsProcess(cwd: string): boolean {
+    return this.hasPackages || existsSync(join(cwd, '.pi'))
+  }
+
+  /** Loads the packages. Only with `strict` does it wait for them, and reject if one is not in order. */
+  async start(): Promise<void> {
+    if (!this.hasPackages) return
+    const loading = this.pool.warm().then(spare => spare.loaded)
+    if (!this.config.strict) return void loading.catch(error => this.reportFailure(error))
+    if (!(await loading).complete) throw new Error('pi2dsh: a package did not load, and `strict` is set; see above')
+  }
+
+  /** Runs work that has no session on a live process or the spare. */
+  async withProcess<T>(work: (process: ExtensionProcess) => Promise<T>): Promise<T> {
+    return work(await this.pool.any())
+  }
+
+  /** The session whose packages apply to `agent`: its own, or for a subagent that of its root. */
+  sessionOf(agent: Agent | undefined): Session | undefined {
+    while (agent && !this.sessions.has(agent.id)) {
+      const { origin, parentSession } = agent.session.header
+      agent = origin === 'subagent' && parentSession ? this.ctx.agents.get(parentSession) : undefined
+    }
+    return agent && this.sessions.get(agent.id)
+  }
+
+  sessionOn(running: ExtensionProcess): Session | undefined {
+    return this.sessions.values().find(session => session.process === running)
+  }
+
+  /** Tells the user about a problem, once. */
+  report(problem: Report, sessionId?: string): void {
+    const text = describeProblem(problem)
+    if (this.problems.has(text)) return
+    this.problems.set(text, problem)
+    if (this.problems.size > MAX_PROBLEMS) this.problems.delete(this.problems.keys().next().value!)
+    if (problem.quiet) return
+    process.stderr.write(`pi2dsh: ${text}\n`)
+    this.ctx.emit('pi2dsh/notice', { level: problem.severity, text, package: problem.package }, sessionId)
+  }
+
+  reportFailure(error: unknown, sessionId?: string): void {
+    if (!this.pool.closed) this.report({ severity: 'error', message: messageOf(error) }, sessionId)
+  }
+
+  status(session?: Session): Pick<Contributions, 'packages'> & { problems: Problem[] } {
+    const packages = (session?.contributions ?? this.contributions)?.packages ?? []
+    return { packages, problems: [...this.problems.values()] }
+  }
+
+  /** Ends every process, so that packages load afresh, and reopens `first` at once. */
+  async reload(first?: Session): Promise<void> {
+    this.problems.clear()
+    this.pool.dropSpare()
+    await Promise.all(this.sessions.values().map(session => session.suspend('reload')))
+    await first?.ready()
+  }
+}

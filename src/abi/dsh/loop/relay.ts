@@ -1,0 +1,116 @@
+/** One attempt at a model request: sends what Pi asked for, and shows Pi the answer as it streams to DSH. */
+import type { CallId, ContentBlock, GenerateOptions, StreamChunk, ToolCallBlock } from '@deepseek-ai/dsh-llm'
+import { toDshAnswer } from '../../convert/messages.ts'
+import { parseArguments } from '../../convert/native-tools.ts'
+import type { RequestPlan } from '../../protocol/loop.ts'
+import { abortable } from '../abortable.ts'
+import { type HttpHooks, withHttpHooks } from '../compat/http.ts'
+import { redispatch } from '../compat/redispatch.ts'
+import type { Host } from '../host.ts'
+import { imagesOf } from '../images.ts'
+import type { ExtensionProcess } from '../process.ts'
+import type { Conversation } from './conversation.ts'
+import { restoreCall, rewriteMessages } from './rewrite.ts'
+
+export interface Attempt {
+  host: Host
+  conversation: Conversation
+  channel: ExtensionProcess['channel']
+  plan: RequestPlan
+  system: string
+  options: GenerateOptions
+  next(): AsyncIterable<StreamChunk>
+}
+
+async function open({
+  host,
+  conversation,
+  channel,
+  plan,
+  system,
+  options,
+  next,
+}: Attempt): Promise<AsyncIterable<StreamChunk>> {
+  const { ctx } = host
+  const messages =
+    plan.rewrite && (await rewriteMessages(conversation, options.messages, plan.rewrite, imagesOf(ctx, options)))
+  const changed = messages || system !== (options.system ?? '')
+  const send = changed ? () => redispatch(ctx, options, { messages: messages ?? options.messages, system }) : next
+  const { id } = conversation
+  const hooks: HttpHooks = {}
+  if (plan.hooks.payload || plan.hooks.headers) hooks.request = request => channel.call.httpRequest(id, request)
+  if (plan.hooks.response) hooks.response = (status, headers) => channel.call.httpResponse(id, status, headers)
+  if (plan.hooks.streamEvents) hooks.event = data => channel.call.httpEvent(id, data)
+  return Object.keys(hooks).length > 0 ? withHttpHooks(hooks, send) : send()
+}
+
+type BlockEnd = StreamChunk & { type: 'block-end' }
+
+/** The chunks that make `blocks` the answer, when the blocks in `ends` have been started already. */
+function replacing(ends: BlockEnd[], blocks: ContentBlock[]): StreamChunk[] {
+  const left = [...blocks]
+  let index = Math.max(-1, ...ends.map(end => end.index))
+  const chunks: StreamChunk[] = []
+  for (const end of ends) {
+    const { type } = end.block
+    const position = left.findIndex(block => block.type === type)
+    // A block that has streamed cannot be taken back, only emptied.
+    if (type === 'text' || type === 'reasoning')
+      chunks.push({ ...end, block: position < 0 ? { type, text: '' } : left.splice(position, 1)[0]! })
+  }
+  for (const block of left)
+    chunks.push({ type: 'block-start', index: ++index, blockType: block.type }, { type: 'block-end', index, block })
+  return chunks
+}
+
+export async function* relay(attempt: Attempt): AsyncIterable<StreamChunk> {
+  const { conversation, channel, plan, options } = attempt
+  const { id, tools } = conversation
+  const { deltas, messageEnd } = plan.hooks
+  const unsent: StreamChunk[] = []
+  /** With a `message_end` handler, what it could change waits for it. */
+  const held: StreamChunk[] = []
+  const calls: ToolCallBlock[] = []
+  let tickets: [id: string, ticket: string][] = []
+  let finish: StreamChunk = { type: 'finish', reason: { kind: 'stop' } }
+  let first = true
+
+  for await (const chunk of await open(attempt)) {
+    if (chunk.type === 'finish') {
+      finish = chunk
+      continue
+    }
+    if (chunk.type === 'block-end' && chunk.block.type === 'tool-call') {
+      const { block } = chunk
+      const original = { name: block.name, arguments: parseArguments(block.arguments) }
+      const shown = tools.toPi(original)
+      // Some providers give several calls one id, and each needs a verdict of its own.
+      const ticket = calls.some(call => call.id === block.id) ? `${block.id}#${chunk.index}` : block.id
+      calls.push(block)
+      tickets.push([block.id, ticket])
+      const args = shown === original ? block.arguments : JSON.stringify(shown.arguments)
+      unsent.push({ ...chunk, block: { ...block, id: ticket as CallId, name: shown.name, arguments: args } })
+    } else if (deltas || !chunk.type.endsWith('-delta')) unsent.push(chunk)
+    if (deltas || first || chunk.type === 'block-end') channel.tell.feed(id, unsent.splice(0), first)
+    first = false
+    const startsCall =
+      chunk.type === 'tool-call-delta' || (chunk.type === 'block-start' && chunk.blockType === 'tool-call')
+    if (messageEnd && (startsCall || chunk.type === 'block-end')) held.push(chunk)
+    else yield chunk
+  }
+
+  // DSH may try again, so Pi hears of a failure only when the turn has ended with it.
+  if (finish.type === 'finish' && 'failure' in finish.reason) return yield* [...held, finish]
+  const finishing = channel.call.finish(id, [...unsent, finish]).catch(() => undefined)
+  const replaced = messageEnd && (await abortable(finishing, options.signal!))
+  if (replaced) {
+    const blocks = toDshAnswer(replaced).map(block => restoreCall(block, calls, tools))
+    tickets = blocks.flatMap(block => (block.type === 'tool-call' ? [[block.id, block.id]] : []))
+    yield* replacing(
+      held.filter(chunk => chunk.type === 'block-end'),
+      blocks,
+    )
+  } else yield* held
+  conversation.expectCalls(finish.type === 'finish' && finish.reason.kind === 'max-tokens' ? [] : tickets)
+  yield finish
+}

@@ -1,0 +1,52 @@
+/** Expresses what Pi made of a tool result as a decision that DSH accepts. */
+import { randomUUID } from 'node:crypto'
+import { isDeepStrictEqual } from 'node:util'
+import type { UserMessage } from '@deepseek-ai/dsh-llm'
+import type { JsonValue, PostToolDecision, ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
+import { type Images, textOf, toDshContent, toDshMessage } from '../../convert/messages.ts'
+import type { Outcome, ToolResult } from '../../protocol/loop.ts'
+
+interface Replacement {
+  exec: ToolExecution
+  result: ToolExecutionResult
+  /** The result as Pi was given it; absent when it came from Pi. */
+  given: ToolResult | undefined
+  outcome: Outcome
+  /** What the other listeners decided. */
+  decision: PostToolDecision
+}
+
+export async function replaceResult(
+  { exec, result, given, outcome, decision }: Replacement,
+  images: Images,
+): Promise<PostToolDecision> {
+  const content = await toDshContent(outcome.content, images)
+  const contexts = decision.additionalContexts ?? []
+  const block: PostToolDecision = { kind: 'block', feedback: content, additionalContexts: contexts }
+  if (!given || (outcome.isError && !given.isError)) return block
+  if (!exec.parent) return { kind: 'accept', content, additionalContexts: contexts }
+
+  // A Code Mode program gets a call's value or its error's message, never its content.
+  if (result.isError) return block
+  if (outcome.structuredContent !== undefined) {
+    return { kind: 'accept', value: outcome.structuredContent as JsonValue, additionalContexts: contexts }
+  }
+  const before = textOf(given.content)
+  const after = textOf(outcome.content)
+  const pictures = (parts: ToolResult['content']) => parts.filter(part => part.type === 'image')
+  // Nothing says which part of the value the removed text came from, so the value cannot be let through.
+  if (!after.startsWith(before) || !isDeepStrictEqual(pictures(given.content), pictures(outcome.content))) return block
+  const added = after.slice(before.length).trim()
+  if (!added) return decision
+  const note = {
+    role: 'custom',
+    customType: 'tool_result',
+    content: added,
+    display: false,
+    timestamp: Date.now(),
+  } as const
+  return {
+    kind: 'accept',
+    additionalContexts: [...contexts, (await toDshMessage(randomUUID(), note, images)) as UserMessage],
+  }
+}

@@ -1,0 +1,141 @@
+/** The tools of one DSH agent: Pi's are registered in its scope, and native ones that Pi turned off are denied. */
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import { type NamedCall, piNamesOf, toPiCall } from '../../convert/native-tools.ts'
+import { messageOf } from '../../protocol/channel.ts'
+import type { Loadout, ToolSpec } from '../../protocol/loop.ts'
+import type { Host } from '../host.ts'
+import { definePiTool } from './guards.ts'
+
+const CODE_TOOL = 'run_code'
+
+/** DSH announces every change to every agent. Our own changes are no reason to look again. */
+let changingOurs = false
+
+function quietly<T>(change: () => T): T {
+  changingOurs = true
+  try {
+    return change()
+  } finally {
+    changingOurs = false
+  }
+}
+
+export class ToolSet {
+  loadout: Loadout | undefined
+  private readonly host: Host
+  private readonly agent: Agent
+  private readonly ctx: Context
+  private readonly own = new Map<string, { json: string; dispose(): void }>()
+  private readonly denied = new Map<string, () => void>()
+  private natives: ToolSpec[] | undefined
+  private specs: ToolSpec[] = []
+
+  /** `ctx` is the agent's scope. */
+  constructor(host: Host, agent: Agent, ctx: Context) {
+    this.host = host
+    this.agent = agent
+    this.ctx = ctx
+    ctx.on('tools/change', () => void (changingOurs || (this.natives = undefined)))
+  }
+
+  /** DSH's tools under Pi's names. The array stays the same object until they change. */
+  get piSpecs(): ToolSpec[] {
+    this.nativeTools()
+    return this.specs
+  }
+
+  get nativeNames(): Set<string> {
+    return new Set(this.nativeTools().map(tool => tool.name))
+  }
+
+  /** A call as Pi should see it. */
+  toPi(call: NamedCall): NamedCall {
+    return this.own.has(call.name) ? call : toPiCall(call)
+  }
+
+  /** Whether the model is not to be told of this tool. */
+  hides(name: string): boolean {
+    return this.own.has(name)
+      ? this.loadout!.own.some(tool => tool.name === name && tool.hidden)
+      : this.denied.has(name)
+  }
+
+  /** Takes the tools of a root session, without bringing back a native tool that this subagent was not given. */
+  inherit(root: ToolSet): void {
+    const { own, native } = root.loadout!
+    const mine = this.piSpecs.map(tool => tool.name)
+    const roots = new Set(root.piSpecs.map(tool => tool.name))
+    this.apply({
+      own: own.filter(({ name }) => !roots.has(name) || mine.includes(name)),
+      native: [...native, ...mine.filter(name => !roots.has(name))],
+    })
+  }
+
+  apply(loadout: Loadout): void {
+    this.nativeTools()
+    this.loadout = loadout
+    const wanted = new Map(loadout.own.map(tool => [tool.name, JSON.stringify(tool)]))
+    for (const [name, { json, dispose }] of this.own) {
+      if (wanted.get(name) === json) continue
+      quietly(dispose)
+      this.own.delete(name)
+    }
+    for (const tool of loadout.own) {
+      if (this.own.has(tool.name)) continue
+      try {
+        const dispose = quietly(() => this.ctx.tools.register(definePiTool(this.host, tool)))
+        this.own.set(tool.name, { json: wanted.get(tool.name)!, dispose })
+      } catch (error) {
+        this.host.report({
+          package: tool.package,
+          severity: 'error',
+          message: `DSH refused its tool "${tool.name}": ${messageOf(error)}`,
+        })
+      }
+    }
+    this.restrict()
+  }
+
+  private nativeTools(): ToolSpec[] {
+    if (this.natives) return this.natives
+    // DSH lists only what the agent can see, so ours have to step aside for a moment.
+    for (const lift of this.denied.values()) quietly(lift)
+    this.denied.clear()
+    const visible = this.ctx.tools.schemas(this.agent).filter(tool => !this.own.has(tool.name))
+    const shadowed = this.specs.filter(tool => this.own.has(tool.name) && piNamesOf(tool.name)[0] === tool.name)
+    this.natives = [...visible, ...shadowed]
+    const byPiName = new Map<string, ToolSpec>()
+    for (const tool of this.natives) {
+      for (const name of piNamesOf(tool.name))
+        if (name === tool.name || !byPiName.has(name)) byPiName.set(name, { ...tool, name })
+    }
+    const specs = [...byPiName.values()]
+    if (JSON.stringify(specs) !== JSON.stringify(this.specs)) this.specs = specs
+    this.restrict()
+    return this.natives
+  }
+
+  /** A native tool stays only while every Pi tool that it can stand for is active and is DSH's. */
+  private restrict(): void {
+    const active = this.loadout?.native
+    if (!active) return
+    for (const { name } of this.natives ?? []) {
+      const allowed = name === CODE_TOOL || piNamesOf(name).every(piName => active.includes(piName))
+      const lift = this.denied.get(name)
+      if (allowed && lift) {
+        quietly(lift)
+        this.denied.delete(name)
+      } else if (!allowed && !lift) this.denied.set(name, this.deny(name))
+    }
+  }
+
+  private deny(name: string): () => void {
+    try {
+      return quietly(() => this.ctx.tools.restrict({ deny: [name] }))
+    } catch {
+      // DSH cannot restrict a tool of the agent's own scope. It is hidden instead, and Pi's loop refuses the call.
+      return () => {}
+    }
+  }
+}

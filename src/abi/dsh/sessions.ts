@@ -1,0 +1,68 @@
+/** Adopts DSH's agents as they start, and lets go of them when they end. */
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import type { SessionInfo } from '../protocol/api.ts'
+import { sendHistory } from './history.ts'
+import type { Host } from './host.ts'
+import { Session } from './session.ts'
+import { adoptSubagent } from './subagents.ts'
+
+const isSubagent = (agent: Agent): boolean => agent.session.header.origin === 'subagent'
+
+function adopt(host: Host, agent: Agent, reason: SessionInfo['reason']): Session {
+  const session = new Session(host, agent, reason)
+  host.sessions.set(agent.id, session)
+  host.ctx.emit('pi2dsh/session', session)
+  return session
+}
+
+function started(host: Host, agent: Agent, source: string): void {
+  if (host.sessions.has(agent.id)) return
+  if (isSubagent(agent) && host.sessionOf(agent)) return adoptSubagent(host, agent)
+  const reason = source === 'resume' ? 'resume' : agent.session.header.parentSession ? 'fork' : 'startup'
+  const session = adopt(host, agent, reason)
+  try {
+    // Prompts wait in the inbox until this ends.
+    void agent.runMaintenance(() => session.ready())
+  } catch {
+    // The agent is already busy. Its next step waits for the session instead.
+  }
+}
+
+export function installSessions(host: Host): void {
+  const { ctx } = host
+  ctx.on('agent/session-start', ({ agent, source }) => started(host, agent, source))
+  ctx.on('agent/disposed', ({ agent }) => {
+    const session = host.sessions.get(agent.id)
+    host.sessions.delete(agent.id)
+    session?.dispose().catch(error => host.reportFailure(error))
+  })
+  ctx.on('session/event', (log, event) => {
+    if (event.type === 'session/title')
+      host.sessions.get(log.id)?.process?.channel.tell.retitle(log.id, event.data.title)
+  })
+  ctx.on('pi2dsh/loaded', (_, report) => {
+    for (const session of host.sessions.values())
+      if (session.conversation && !session.contributions) session.commands.set(report.commands)
+  })
+  ctx.on('pi2dsh/process', running =>
+    running.channel.serve({
+      contribute: contributions => host.sessionOn(running)?.contribute(contributions),
+      history: (id, from, receive) => sendHistory(ctx, host.conversations.get(id)!, from, receive),
+      rename: (id, title) => void ctx.get('sessionTitle')?.rename(host.sessions.get(id)!.agent.session, title),
+      async shutdown(id) {
+        const session = host.sessions.get(id)
+        if (host.profile === 'headless') return
+        await session?.agent.whenIdle()
+        await session?.suspend('quit')
+      },
+    }),
+  )
+
+  // Agents outlive a reload of this plugin. The older ones get their process when they are next used.
+  const live = ctx.agents.list()
+  const sessions = live
+    .filter(agent => !isSubagent(agent))
+    .map(agent => adopt(host, agent, agent.session.requestHeader() ? 'reload' : 'startup'))
+  for (const agent of live.filter(isSubagent)) adoptSubagent(host, agent)
+  queueMicrotask(() => void sessions.at(-1)?.ready())
+}
