@@ -1,4 +1,78 @@
-/** DSH's part of MCP. */
+/** DSH's part of MCP: gives each session the servers in Pi's MCP files and those that its packages register. */
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
+import { abortable } from '../abortable.ts'
+import { createScope } from '../compat/imports.ts'
 import type { Host } from '../host.ts'
+import type { Session } from '../session.ts'
+import { Connections } from './connections.ts'
+import { SessionServers } from './servers.ts'
 
-export function installMcp(_host: Host): void {}
+declare module '@deepseek-ai/cordis' {
+  interface Events {
+    /** `/pi status` is being written. A feature may add lines about the session. */
+    'pi2dsh/status'(session: Session | undefined, lines: string[]): void
+  }
+}
+
+/** DSH filters only the tools that a subagent inherits, so each is tried as a global one before it is given. */
+function passesFilter({ ctx }: Host, agent: Agent, tool: ToolDefinition): boolean {
+  if (ctx.tools.get(tool.name) ?? ctx.tools.get(tool.name, agent)) return false
+  const withdraw = ctx.tools.register(tool)
+  const passes = ctx.tools.get(tool.name, agent) === tool
+  withdraw()
+  return passes
+}
+
+function lendToSubagent(host: Host, agent: Agent, tools: ToolDefinition[]): void {
+  if (tools.length === 0) return
+  const scope = createScope(host.ctx, agent)
+  for (const tool of tools) if (passesFilter(host, agent, tool)) scope.ctx.tools.register(tool)
+  scope.ctx.on('agent/disposed', ended => {
+    if (ended.agent === agent) scope.dispose().catch(error => host.reportFailure(error))
+  })
+}
+
+export function installMcp(host: Host): void {
+  if (!host.config.mcp) return
+  const { ctx } = host
+  const connections = new Connections(ctx)
+  const servers = new WeakMap<Session, SessionServers>()
+  const serversOf = (session: Session | undefined): SessionServers | undefined => session && servers.get(session)
+
+  ctx.on('pi2dsh/session', session => {
+    const own = new SessionServers(host, session, connections)
+    servers.set(session, own)
+    session.scope.ctx.on('system-prompt/assemble', async (_assembly, context, next) => {
+      if (!own.pending || !context.signal) return next()
+      await abortable(own.pending, context.signal)
+      // The tools were listed before this listener ran.
+      return ctx.systemPrompt.assemble(context)
+    })
+  })
+  ctx.on('pi2dsh/prepare', session => serversOf(session)?.retry())
+  ctx.on('pi2dsh/process', ({ channel }) =>
+    channel.serve({ mcpChanged: id => void serversOf(host.sessions.get(id))?.update() }),
+  )
+  ctx.on('pi2dsh/status', (session, lines) => {
+    const own = serversOf(session)?.describe() ?? []
+    if (own.length > 0) lines.push('', ...own)
+  })
+
+  // A client swaps its tools one at a time, and our own registrations are changes too.
+  let queued = false
+  ctx.on('tools/change', () => {
+    if (queued || !connections.any) return
+    queued = true
+    queueMicrotask(() => {
+      for (const session of host.sessions.values()) serversOf(session)?.refreshTools()
+      queued = false
+    })
+  })
+
+  ctx.on('agent/session-start', ({ agent }) => {
+    // As in Pi, a child agent that a package made gets no servers.
+    if (agent.session.header.origin !== 'subagent' || host.conversations.has(agent.id)) return
+    lendToSubagent(host, agent, serversOf(host.sessionOf(agent))?.tools ?? [])
+  })
+}

@@ -1,4 +1,29 @@
-/** The extension process's part of MCP. */
+/** The extension process's part of MCP: it tells DSH what the packages have registered. */
+import { pi } from '../../../vendor/pi.ts'
+import type { McpState } from '../../protocol/mcp.ts'
 import type { PiHost } from '../host.ts'
 
-export function serveMcp(_host: PiHost): void {}
+function stateOf({ resources, projectTrusted }: PiHost): McpState {
+  const { extensions, runtime } = resources.getExtensions()
+  const owner = (path: string): string => resources.packageOf(path)?.name ?? path
+  const rival = extensions.find(({ commands }) => commands.has('mcp'))
+  const registered = runtime.mcpServers
+    .list()
+    .map(({ name, config, extensionPath }) => ({ name, config, package: owner(extensionPath) }))
+  const env = registered.length > 0 ? process.env : {}
+  return { takenOverBy: rival && owner(rival.path), projectTrusted, registered, env }
+}
+
+export function serveMcp(host: PiHost): void {
+  host.channel.serve({ mcpState: () => stateOf(host) })
+
+  // Pi calls this after every start, reload and registration, to complain that nothing connects the servers.
+  const { prototype } = pi.ExtensionRunner
+  const complain = prototype.reportUnhandledMcpServers
+  prototype.reportUnhandledMcpServers = function () {
+    const { session } = host
+    const isRoot = this === session?.pi.extensionRunner
+    if (isRoot) host.channel.tell.mcpChanged(session.id)
+    if (!isRoot || stateOf(host).takenOverBy) complain.call(this)
+  }
+}

@@ -1,0 +1,40 @@
+/** Decides which servers a session should have. */
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { parseEntry, type Server, serverKey, serverLabel } from '../../mcp/entry.ts'
+import { projectFiles, readLayers, userFiles } from '../../mcp/layers.ts'
+import type { Environment } from '../../mcp/references.ts'
+import { messageOf } from '../../protocol/channel.ts'
+import type { McpState } from '../../protocol/mcp.ts'
+import type { Host } from '../host.ts'
+import type { Session } from '../session.ts'
+
+export interface Wanted extends Server {
+  env: Environment
+}
+
+function agentDir(): string {
+  const chosen = process.env.PI_CODING_AGENT_DIR
+  return chosen ? resolve(chosen.replace(/^~(?=$|[\\/])/, homedir)) : join(homedir(), '.pi', 'agent')
+}
+
+/** `state` is absent for a session that needs no extension process. */
+export async function wantedServers(host: Host, session: Session, state: McpState | undefined): Promise<Wanted[]> {
+  if (state?.takenOverBy) return []
+  const trusted = state?.projectTrusted ?? host.config.trustProject
+  const { servers, problems } = await readLayers([
+    ...userFiles(homedir(), agentDir()),
+    ...(trusted ? projectFiles(session.cwd) : []),
+  ])
+  const wanted = servers.map((server): Wanted => ({ ...server, env: process.env }))
+  for (const { name, package: source, config } of state?.registered ?? []) {
+    if (servers.some(server => serverKey(server.name) === serverKey(name))) continue
+    try {
+      wanted.push({ name, source, entry: parseEntry(config), env: state!.env })
+    } catch (error) {
+      problems.push(`${serverLabel({ name, source })} is skipped: ${messageOf(error)}`)
+    }
+  }
+  for (const message of problems) host.report({ severity: 'warning', message }, session.id)
+  return wanted.filter(({ entry }) => entry.enabled !== false)
+}
