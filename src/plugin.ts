@@ -1,5 +1,6 @@
 /** The Cordis plugin that DSH loads for the `pi2dsh` row. */
 import type { Context } from '@deepseek-ai/cordis'
+import { installCompaction } from './abi/dsh/compaction.ts'
 import { serveExec } from './abi/dsh/exec.ts'
 import { installHeadless } from './abi/dsh/headless.ts'
 import { Host } from './abi/dsh/host.ts'
@@ -9,6 +10,7 @@ import { installMcp } from './abi/dsh/mcp/index.ts'
 import { installModels } from './abi/dsh/models/index.ts'
 import { installPiCommand } from './abi/dsh/pi-command.ts'
 import { serveDialogs } from './abi/dsh/questions.ts'
+import { installReplacement } from './abi/dsh/replacement.ts'
 import { installSessions } from './abi/dsh/sessions.ts'
 import { installWeb } from './abi/dsh/web/index.ts'
 import { type Config as Settings, parseConfig } from './config.ts'
@@ -36,6 +38,8 @@ const features = [
   installGuards,
   installHeadless,
   installPiCommand,
+  installCompaction,
+  installReplacement,
   serveDialogs,
   serveExec,
   installModels,

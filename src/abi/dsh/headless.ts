@@ -2,6 +2,7 @@
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { UserMessage } from '@deepseek-ai/dsh-llm'
 import { textOf } from '../convert/messages.ts'
+import { eventsOf } from './compat/log.ts'
 import type { Host } from './host.ts'
 
 const commandName = (message: UserMessage): string | undefined =>
@@ -27,8 +28,37 @@ export function withPiCommandName(host: Host, agent: Agent, message: UserMessage
   return { ...message, content: [{ type: 'text', text }, ...message.content.filter(block => block.type !== 'text')] }
 }
 
+/** DSH prints the answer of the session that it started. After a package has replaced that one, the answer is elsewhere. */
+function followMoves({ ctx }: Host): void {
+  let first: Agent | undefined
+  let latest: { agent: Agent; from: number } | undefined
+  ctx.on('pi2dsh/moved', (from, { agent }) => {
+    first ??= from.agent
+    latest = { agent, from: eventsOf(agent.session).length }
+  })
+  const printAnswer = async ({ agent, from }: NonNullable<typeof latest>): Promise<void> => {
+    await agent.whenIdle()
+    await ctx.get('sessions')?.flush(agent.session)
+    const events = eventsOf(agent.session).slice(from)
+    const answer = events.findLast(event => event.type === 'assistant/message')
+    const reason = events.findLast(event => event.type === 'turn/end')?.data.reason
+    if (reason?.kind === 'error') throw new Error(reason.error.message)
+    process.stdout.write(textOf(answer?.data.message.content ?? ''))
+  }
+  ctx.on(
+    'agent/pre-step',
+    async ({ agent }, next) => {
+      const decision = await next()
+      if (agent === first && latest && latest.agent !== first) await printAnswer(latest)
+      return decision
+    },
+    { prepend: true },
+  )
+}
+
 export function installHeadless(host: Host): void {
   if (host.profile !== 'headless') return
+  followMoves(host)
   host.ctx.on(
     'agent/pre-step',
     async ({ agent, messages, signal }, next) => {

@@ -3,7 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-compaction'
 import type { Session, SessionEvent } from '@deepseek-ai/dsh-session'
 import { DSH_API, textOf, toPiAnswer, toPiContent, toPiInput, toPiUsage } from '../convert/messages.ts'
-import type { HistoryItem } from '../protocol/api.ts'
+import type { CompactionItem, HistoryItem } from '../protocol/api.ts'
 import { eventsOf, isHostContext, keyOf } from './compat/log.ts'
 import { imagesOf } from './images.ts'
 import type { Conversation } from './loop/conversation.ts'
@@ -23,10 +23,7 @@ export const conversationKeys = (session: Session): string[] =>
     .map(event => keyOf(event)!)
 
 /** The compaction that `checkpoint` concludes, if it is the message that DSH puts in place of a summarized range. */
-export function compactionOf(
-  events: readonly SessionEvent[],
-  checkpoint: SessionEvent,
-): (HistoryItem & { summary: string }) | undefined {
+export function compactionOf(events: readonly SessionEvent[], checkpoint: SessionEvent): CompactionItem | undefined {
   const summary = events[checkpoint.seq - 1]
   if (checkpoint.type !== 'user/message' || !replaces(checkpoint) || summary?.type !== 'compaction/summary')
     return undefined

@@ -2,6 +2,7 @@
 import { pi } from '../../vendor/pi.ts'
 import type { Pi } from '../../vendor/types.ts'
 import type { SessionInfo } from '../protocol/api.ts'
+import { graftCompaction, serveCompaction } from './compaction.ts'
 import { contributionsOf } from './contributions.ts'
 import { applyFlags } from './flags.ts'
 import type { PiHost } from './host.ts'
@@ -9,6 +10,7 @@ import { Ledger } from './loop/ledger.ts'
 import { ShadowLoop } from './loop/loop.ts'
 import { modelOptions } from './models/index.ts'
 import { loadProject } from './project.ts'
+import { commandActions } from './replacement.ts'
 import { openSideFile } from './side-file.ts'
 import { createUi } from './ui/context.ts'
 
@@ -47,6 +49,7 @@ export async function openSession(host: PiHost, info: SessionInfo, options: Open
   })
   const loop = new ShadowLoop(host, id, agent, ledger)
   const session: OpenSession = (host.session = { id, pi: agent, loop, title })
+  graftCompaction(host, loop)
   await loop.sync({ ...info.host, model: undefined })
   agent.subscribe(event => {
     if (event.type !== 'session_info_changed' || !event.name || event.name === session.title) return
@@ -60,6 +63,7 @@ export async function openSession(host: PiHost, info: SessionInfo, options: Open
   for (const hook of host.beforeStart) await hook(session)
   await agent.bindExtensions({
     ...(await createUi(host, session)),
+    commandContextActions: commandActions(host, session, { open: openSession, close: closeSession }),
     shutdownHandler: () => host.channel.tell.shutdown(id),
     onError({ extensionPath, event, error }) {
       host.report(`${event} failed: ${error}`, { package: host.resources.packageOf(extensionPath)?.name })
@@ -79,6 +83,7 @@ export async function closeSession(host: PiHost, event: Omit<Pi.SessionShutdownE
 }
 
 export function serveSessions(host: PiHost): void {
+  serveCompaction(host)
   host.channel.serve({
     async open(info) {
       await loadProject(host, info)

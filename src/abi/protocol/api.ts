@@ -75,10 +75,22 @@ export interface SessionInfo {
 }
 
 /** One item of DSH's conversation. `key` ties it to the entry that mirrors it in the side file. */
-export type HistoryItem = { key: string; time: number } & (
-  | { message: PiAi.UserMessage | PiAi.AssistantMessage | PiAi.ToolResultMessage | CustomMessage }
-  | { summary: string; shadowed: string[]; tokensBefore: number }
-)
+export type HistoryItem = MessageItem | CompactionItem
+
+export interface MessageItem {
+  key: string
+  time: number
+  message: PiAi.UserMessage | PiAi.AssistantMessage | PiAi.ToolResultMessage | CustomMessage
+}
+
+export interface CompactionItem {
+  key: string
+  time: number
+  summary: string
+  /** The keys of what the summary replaces. */
+  shadowed: string[]
+  tokensBefore: number
+}
 
 export interface CustomMessage {
   role: 'custom'

@@ -36,7 +36,7 @@ export const sessionRows = {
   ),
   'ctx.compact': differs("DSH's compaction runs, with customInstructions added to its request."),
   'ctx.fork': differs('DSH forks between turns, so the fork keeps whole turns.'),
-  'ctx.switchSession': differs('The path must be the session file of a DSH session.'),
+  'ctx.switchSession': differs('The path must be the session file of a DSH session in the same folder.'),
   'ctx.navigateTree': unavailable("DSH's log is linear; use ctx.fork."),
   'ctx.ui.select': differs('DSH also lets the user type an answer; one that is not an option counts as dismissed.'),
   'ctx.ui.editor': differs('The text is shown with the question; the user keeps it or types a replacement.'),
