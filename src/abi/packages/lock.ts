@@ -1,8 +1,8 @@
 /** The lock file: what each npm and git entry resolved to. It is meant to be shared, so it names no machine. */
 import { createHash } from 'node:crypto'
+import { rmSync } from 'node:fs'
 import { isObject, readJson, writeJson } from './json-file.ts'
 
-export const LOCK_FILE = 'pi2dsh-lock.json'
 const LOCK_VERSION = 1
 
 /** The `packages` of an npm lock file, keyed by install path. */
@@ -53,7 +53,9 @@ function faultyField(id: string, pin: unknown): string | undefined {
   return matches(pin.integrity, /^sha\d+-\S/) ? undefined : 'integrity'
 }
 
+/** With no pin left the file goes too, which tells DSH that a start has nothing to clean up. */
 export function writeLock(file: string, lock: Lock): void {
+  if (Object.keys(lock).length === 0) return rmSync(file, { force: true })
   const sorted = Object.entries(lock).sort(([a], [b]) => (a < b ? -1 : 1))
   writeJson(file, { lockVersion: LOCK_VERSION, packages: Object.fromEntries(sorted) })
 }

@@ -4,7 +4,7 @@ import { readHistory, writeHistory, type History, type Installed, type Site } fr
 import { fingerprint, readLock, revision, writeLock, type Lock, type Pin } from './lock.ts'
 import { withProgress, type Progress } from './progress.ts'
 import type { RemoteSource } from './source.ts'
-import { exclusively, folderName, openFolder, sweep } from './store.ts'
+import { exclusively, folderName, isReady, openFolder, sweep } from './store.ts'
 
 export interface Want {
   source: RemoteSource
@@ -164,7 +164,7 @@ export interface Loaded {
 export async function settlePins(site: Site, loads: Loaded[]): Promise<boolean> {
   const isNews = (history: History, { id, installed, failed }: Loaded) => {
     const { good } = history[id] ?? {}
-    if (failed) return good !== undefined && good.folder !== installed.folder
+    if (failed) return good !== undefined && good.folder !== installed.folder && isReady(site.home, good.folder)
     return good?.folder !== installed.folder || good.entry !== installed.entry
   }
   const known = readHistory(site)

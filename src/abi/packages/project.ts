@@ -1,12 +1,12 @@
 /** Resolves what a trusted project keeps in its `.pi` folder. */
 import { join } from 'node:path'
 import { pi } from '../../vendor/pi.ts'
-import type { Places } from '../protocol/packages.ts'
+import { LOCK_FILE, type Places } from '../protocol/packages.ts'
 import { assemble, type Plan, type Resolution } from './assemble.ts'
 import { planItems } from './entries.ts'
-import { LOCK_FILE, shortHash } from './lock.ts'
+import { shortHash } from './lock.ts'
 import { readPiFolder } from './pi-settings.ts'
-import type { Progress } from './progress.ts'
+import { planProfile, type ResolveOptions } from './resolve.ts'
 
 /** A project's pins are kept with the store, so that opening a project never changes its files. */
 export async function planProject(cwd: string, places: Places): Promise<Plan> {
@@ -22,11 +22,18 @@ export async function planProject(cwd: string, places: Places): Promise<Plan> {
   }
 }
 
-/** Installs what the project lists, so call it only once the project is trusted. */
-export async function resolveProject(options: {
-  cwd: string
-  places: Places
-  progress: Progress
-}): Promise<Resolution> {
-  return assemble(await planProject(options.cwd, options.places), options.progress)
+/**
+ * Installs what the project lists, so call it only once the project is trusted. What the user lists too is left out:
+ * it has loaded already, since it had a say in that trust.
+ */
+export async function resolveProject(options: ResolveOptions & { cwd: string }): Promise<Resolution> {
+  const plan = await planProject(options.cwd, options.places)
+  if (plan.items.length + plan.loose.length > 0) {
+    const user = await planProfile(options)
+    const roots = new Set([...user.items, ...user.loose].map(each => each.root))
+    const ids = new Set(user.items.map(item => item.source.id))
+    plan.items = plan.items.filter(({ source, root }) => !ids.has(source.id) && !(root && roots.has(root)))
+    plan.loose = plan.loose.filter(({ root }) => !roots.has(root))
+  }
+  return assemble(plan, options.progress)
 }

@@ -1,10 +1,9 @@
 /** Resolves `piPackages`, and the user's Pi set-up when asked, to packages on disk. */
 import { join } from 'node:path'
 import { pi } from '../../vendor/pi.ts'
-import type { PackageEntry, Places, ResolvedPackage } from '../protocol/packages.ts'
+import { LOCK_FILE, type PackageEntry, type Places, type ResolvedPackage } from '../protocol/packages.ts'
 import { assemble, settle, type Plan, type Resolution } from './assemble.ts'
 import { planItems, type Listing } from './entries.ts'
-import { LOCK_FILE } from './lock.ts'
 import { readPiFolder } from './pi-settings.ts'
 
 export interface ResolveOptions {

@@ -6,7 +6,7 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, renameSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { basename, join } from 'node:path'
 import { readJsonIfSound, writeJson } from './json-file.ts'
 import { fingerprint, shortHash, type Pin } from './lock.ts'
 import type { RemoteSource } from './source.ts'
@@ -38,6 +38,10 @@ export function markReady(folder: string, skippedScripts: string[]): void {
   writeJson(join(folder, READY_FILE), { version: 1, skippedScripts })
 }
 
+export function isReady(home: string, folder: string): boolean {
+  return existsSync(join(storePath(home, folder), READY_FILE))
+}
+
 /** Claims a folder for this process, then reports it if it is complete. In that order, no sweep can take it. */
 export function openFolder(
   home: string,
@@ -48,10 +52,7 @@ export function openFolder(
   if (!used.has(path)) {
     used.add(path)
     const file = join(home, 'claims', `process-${process.pid}.json`)
-    const folders = [...used]
-      .filter(each => dirname(each) === dirname(path))
-      .map(each => each.slice(dirname(path).length + 1))
-    writeJson(file, { version: 1, pid: process.pid, folders })
+    writeJson(file, { version: 1, pid: process.pid, folders: [...used].map(each => basename(each)) })
   }
   const { skippedScripts } = readJsonIfSound(join(path, READY_FILE)) ?? {}
   const root = packageRoot(path, source)

@@ -45,3 +45,6 @@ export interface Places {
   /** The folder of the profile's `cordis.patch.yml`. Relative sources start here. */
   profile: string
 }
+
+/** The name of the lock file in a profile's folder. It exists only while it holds a pin. */
+export const LOCK_FILE = 'pi2dsh-lock.json'
