@@ -45,7 +45,7 @@ export const runRows = {
     "While a native tool call streams, its name and arguments are DSH's; they are Pi's from toolcall_end on.",
   ),
   'event:message_end': differs(
-    "A replaced answer is stored and sent on, but its original text has already streamed to the page. For a tool result, the model gets the replacement and DSH's log keeps the original.",
+    "An answer lacks the provider's own fields, such as responseId and signatures. A replaced answer is stored and sent on, but its original text has already streamed to the page. For a tool result, the model gets the replacement and DSH's log keeps the original.",
   ),
   'event:tool_execution_update': differs("Only tools of packages report progress; DSH's native tools have none."),
   'event:tool_call': differs(
