@@ -40,9 +40,9 @@ export function installCompaction(host: Host): void {
     const running = await conversation.connect()
     if (!running) return yield* next()
     asked.set(id, running)
-    const ids = new Set(options.messages.map(message => message.id))
+    const ids = new Set<string | undefined>(options.messages.map(message => message.id))
     const shadowed = eventsOf(agent.session).flatMap(event =>
-      ids.has(messageOfEvent(event)?.id!) ? [keyOf(event)!] : [],
+      ids.has(messageOfEvent(event)?.id) ? [keyOf(event)!] : [],
     )
     const choice = await running.channel.call.beforeCompact(
       id,
