@@ -1,5 +1,6 @@
 /** Gives a DSH subagent the Pi tools and skills of its root session. Its calls pass the guards in `loop/guards.ts`. */
 import type { Agent } from '@deepseek-ai/dsh-agent'
+import { isPiChild } from './children/index.ts'
 import { createScope } from './compat/imports.ts'
 import type { Host } from './host.ts'
 import { ToolSet } from './loop/tool-set.ts'
@@ -8,8 +9,7 @@ import { Skills } from './skills.ts'
 export function adoptSubagent(host: Host, agent: Agent): void {
   const session = host.sessionOf(agent)
   const loadout = session?.conversation?.tools.loadout
-  // A child agent that a package made has a loop and tools of its own.
-  if (!session || !loadout || host.conversations.has(agent.id)) return
+  if (!session || !loadout || isPiChild(agent.id)) return
   const scope = createScope(host.ctx, agent)
   const tools = new ToolSet(host, agent, scope.ctx)
   tools.inherit(session.conversation!.tools)

@@ -1,0 +1,35 @@
+/** Creates a DSH subagent with the lineage, preset and policy that DSH's own providers give theirs. */
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent, AgentHandle } from '@deepseek-ai/dsh-agent'
+import type { SessionId } from '@deepseek-ai/dsh-session'
+import { messageOf } from '../../protocol/channel.ts'
+import type { ChildInfo } from '../../protocol/children.ts'
+
+/** As in Pi, packages set their own limits. This one stops a recursion that has none. */
+const MAX_DEPTH = 16
+
+export async function createChildAgent(root: Agent, parent: Agent, child: ChildInfo): Promise<AgentHandle> {
+  const { cwd, label, model } = child
+  try {
+    // Imported on first use: most sessions have no children, and a composition need not hold this package.
+    const dsh = await import('@deepseek-ai/dsh-subagent')
+    const depth = dsh.resolveChildDepth(parent, MAX_DEPTH)
+    const policy = dsh.captureDelegatedPolicyOverrides(root)
+    // The root owns every descendant, because in Pi a session outlives the one whose tool created it.
+    return await root.ctx.agents.create({
+      sessionId: child.id as SessionId,
+      meta: { ...dsh.childSessionMeta(parent, depth, 0), cwd },
+      agentOptions: { provider: model.provider, model: model.model, subagentDepth: depth },
+      // Newer versions of DSH pass the agent and no longer have `ctx.agent`.
+      setup(ctx: Context, { session }: Agent = ctx.agent!) {
+        dsh.appendDelegatedPolicyOverrides(session, policy)
+        // A preset's persona can be final, and would then displace the child's own system prompt.
+        dsh.applyChildComposition(ctx, root, { persona: '' })
+        const descriptor = dsh.snapshotSubagentDescriptor({ mode: 'one-shot', provider: 'pi2dsh', label })
+        session.append('subagent/descriptor', descriptor)
+      },
+    })
+  } catch (cause) {
+    throw new Error(`pi2dsh: DSH could not start a child agent: ${messageOf(cause)}`, { cause })
+  }
+}

@@ -1,0 +1,59 @@
+/** Backs every `AgentSession` that a package creates with a DSH subagent. */
+import { hostModules, pi } from '../../../vendor/pi.ts'
+import type { Pi } from '../../../vendor/types.ts'
+import type {} from '../../protocol/children.ts'
+import type { PiHost } from '../host.ts'
+import { offeredModules } from '../modules.ts'
+import { ChildLoop } from './loop.ts'
+
+/**
+ * Pi has several ways to make a session, and a package can reach them past any import hook. All end in the constructor,
+ * which calls this method once its hooks are in place.
+ */
+function onConstruction(adopt: (session: Pi.AgentSession) => void): void {
+  const prototype = pi.AgentSession.prototype as unknown as { _buildRuntime(options: unknown): void }
+  const build = prototype._buildRuntime
+  const seen = new WeakSet<object>()
+  prototype._buildRuntime = function (this: Pi.AgentSession, options) {
+    build.call(this, options)
+    if (seen.has(this)) return
+    seen.add(this)
+    adopt(this)
+  }
+}
+
+/** Pi's default model is the one in its settings. The user's choice in DSH is the session's. */
+function defaultToSessionModel(host: PiHost): void {
+  const withModel = <T extends Pick<Pi.CreateAgentSessionOptions, 'model' | 'sessionManager'>>(options: T): T => {
+    const { model, messages = [] } = options.sessionManager?.buildSessionContext() ?? {}
+    const restoresOwn = model && messages.length > 0
+    return options.model || restoresOwn ? options : { ...options, model: host.session?.pi.model }
+  }
+  const module: typeof pi = {
+    ...pi,
+    createAgentSession: (options = {}) => pi.createAgentSession(withModel(options)),
+    createAgentSessionFromServices: options => pi.createAgentSessionFromServices(withModel(options)),
+  }
+  // Pi's own loader, which loads a child's extensions, reads `hostModules`.
+  for (const modules of [offeredModules, hostModules])
+    for (const name of Object.keys(modules)) if (modules[name] === pi) modules[name] = module
+}
+
+export function serveChildren(host: PiHost): void {
+  onConstruction(session => {
+    if (session.resourceLoader !== host.resources) void new ChildLoop(host, session)
+  })
+  defaultToSessionModel(host)
+
+  const closeAll = async (): Promise<void> =>
+    void (await Promise.all([...host.loops.values()].map(loop => loop instanceof ChildLoop && loop.close())))
+  // The children of a session that has been replaced end with it.
+  host.beforeStart.push(closeAll)
+  host.beforeExit.push(closeAll)
+  host.channel.serve({
+    childGone(id) {
+      const loop = host.loops.get(id)
+      if (loop instanceof ChildLoop) void loop.close()
+    },
+  })
+}

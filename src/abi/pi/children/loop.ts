@@ -1,0 +1,137 @@
+/** The loop of a session that a package created. Its DSH agent is made when the session first wants a request. */
+import { AsyncLocalStorage } from 'node:async_hooks'
+import { randomUUID } from 'node:crypto'
+import { stripVTControlCharacters } from 'node:util'
+import type { Pi, PiAgent } from '../../../vendor/types.ts'
+import { textOf } from '../../convert/messages.ts'
+import type { HostState, ToolSpec } from '../../protocol/loop.ts'
+import type { PiHost } from '../host.ts'
+import { Ledger } from '../loop/ledger.ts'
+import { ShadowLoop } from '../loop/loop.ts'
+import { currentPackage } from '../supervise.ts'
+import { applyRootGuards, builtInReplacer, rootSpecs } from './tools.ts'
+
+const MAX_LABEL_LENGTH = 60
+
+/** The child whose tool is running. A call that has returned is no longer the parent of what it left behind. */
+const toolCall = new AsyncLocalStorage<{ child: string | undefined }>()
+
+export class ChildLoop extends ShadowLoop {
+  private readonly piHost: PiHost
+  private readonly parent = toolCall.getStore()?.child
+  private readonly owner = currentPackage()
+  private readonly replaceBuiltIns: (specs: ToolSpec[]) => void
+  private attaching: Promise<void> | undefined
+  /** Whether new entries go to DSH's log. Earlier ones are sent with each request instead. */
+  private logging = false
+  private ending: Promise<void> | undefined
+
+  constructor(host: PiHost, session: Pi.AgentSession) {
+    super(host, randomUUID(), session, new Ledger(session.sessionManager))
+    this.piHost = host
+    this.wantsDeltas = true
+    // A session that never runs is none of the host's business, and can be collected.
+    host.loops.delete(this.id)
+    const { stamp } = this.ledger
+    this.ledger.stamp = entry => (this.logging ? stamp(entry) : {})
+    this.replaceBuiltIns = builtInReplacer(session, this.natives)
+    const specs = rootSpecs(host)
+    if (specs) this.replaceBuiltIns(specs)
+    applyRootGuards(host, session)
+    this.graftLifetime()
+  }
+
+  /** A child has a system prompt and a model of its own. */
+  override async sync({ tools }: HostState): Promise<void> {
+    if (tools) this.replaceBuiltIns(tools)
+  }
+
+  /** Stops the run, if there is one, and disposes of the DSH agent. Never rejects. */
+  close(): Promise<void> {
+    return (this.ending ??= (async () => {
+      const abort = this.session.agent.state.isStreaming
+      if (abort) this.session.agent.abort()
+      await this.attaching?.then(() => this.piHost.channel.call.endChild(this.id, abort)).catch(() => {})
+      this.dispose()
+    })())
+  }
+
+  private graftLifetime(): void {
+    const { session } = this
+    const { agent } = session
+    const dispose = session.dispose.bind(session)
+    session.dispose = () => {
+      void this.close()
+      dispose()
+    }
+    // Every run passes through one of these, also when a package drives `session.agent` itself.
+    for (const name of ['prompt', 'continue'] as const) {
+      const run = agent[name].bind(agent) as (...args: unknown[]) => Promise<void>
+      agent[name] = (...args: unknown[]) => {
+        this.startLogging()
+        return this.track(run(...args))
+      }
+    }
+    const prepareRequest = agent.prepareRequest!
+    agent.prepareRequest = async (request, signal) => {
+      await this.attach()
+      const update = (await prepareRequest(request, signal))!
+      const context = update.context!
+      return { ...update, context: { ...context, tools: context.tools?.map(tool => this.asParent(tool)) } }
+    }
+  }
+
+  private asParent(tool: PiAgent.AgentTool): PiAgent.AgentTool {
+    return {
+      ...tool,
+      execute: (...args) => {
+        const call: { child: string | undefined } = { child: this.id }
+        return toolCall.run(call, () => tool.execute(...args)).finally(() => (call.child = undefined))
+      },
+    }
+  }
+
+  /** The history that a session starts with may carry the keys of another DSH session's log. */
+  private startLogging(): void {
+    if (this.logging) return
+    this.logging = true
+    for (const entry of this.session.sessionManager.getEntries()) {
+      Reflect.deleteProperty(entry, 'dsh')
+      Reflect.deleteProperty(entry, 'dshEdited')
+    }
+    this.ledger.diverged ||= this.session.messages.some(({ role }) => role !== 'system')
+  }
+
+  private async attach(): Promise<void> {
+    if (this.ending)
+      throw new Error('pi2dsh: this child agent has ended, with its session or by dispose(); create another')
+    await (this.attaching ??= this.start().catch((error: unknown) => {
+      this.attaching = undefined
+      this.piHost.loops.delete(this.id)
+      throw error
+    }))
+  }
+
+  private async start(): Promise<void> {
+    const { piHost: host, id, session } = this
+    const root = host.session
+    if (!root) throw new Error('pi2dsh: a child agent needs a session; prompt it in session_start or later')
+    host.loops.set(id, this)
+    const { provider, id: model } = session.agent.state.model
+    await host.channel.call.startChild({
+      id,
+      root: root.id,
+      parent: this.parent,
+      cwd: session.extensionRunner.createContext().cwd,
+      label: this.label(),
+      model: { provider, model },
+    })
+  }
+
+  private label(): string {
+    const task = this.session.messages.findLast(message => message.role === 'user')
+    const text = this.session.sessionName ?? textOf(task?.content ?? '')
+    const line = stripVTControlCharacters(text).trim().split('\n')[0]!
+    return line.slice(0, MAX_LABEL_LENGTH).toWellFormed() || (this.owner ?? 'Pi child agent')
+  }
+}

@@ -1,0 +1,77 @@
+/** The tools of a child session: the ones it was given, with Pi's built-in ones run by DSH, under the root's guards. */
+import { internalsOf } from '../../../vendor/internals.ts'
+import type { Pi } from '../../../vendor/types.ts'
+import type { ToolSpec } from '../../protocol/loop.ts'
+import type { PiHost } from '../host.ts'
+import type { NativeTools } from '../loop/natives.ts'
+
+/** Code Mode's only tool, through which the model reaches the others. */
+const CODE_TOOL = 'run_code'
+
+/** DSH's tools for a session's root, which its children have too, since they run under the same preset. */
+export function rootSpecs({ session }: PiHost): ToolSpec[] | undefined {
+  if (!session) return undefined
+  const definitions = [...internalsOf(session.pi)._baseToolDefinitions.values()]
+  return definitions.filter(({ name }) => session.loop.natives.knows(name)) as unknown as ToolSpec[]
+}
+
+/** Returns a function that puts DSH's tools in the place of the built-in ones, and leaves the selection as it is. */
+export function builtInReplacer(session: Pi.AgentSession, natives: NativeTools): (specs: ToolSpec[]) => void {
+  const inner = internalsOf(session)
+  const builtIn = new Map(inner._baseToolDefinitions)
+  // Base tools that a package supplied may work somewhere else, such as on another machine. DSH has no `ls`.
+  const kept = new Map([...builtIn].filter(([name]) => inner._baseToolsOverride || name === 'ls'))
+  const { _allowedTools: named } = session as unknown as { _allowedTools?: (name: string) => boolean }
+  let current: string | undefined
+
+  return specs => {
+    const offered = specs.filter(
+      ({ name }) => !kept.has(name) && (builtIn.has(name) || name === CODE_TOOL || named?.(name)),
+    )
+    const names = offered
+      .map(({ name }) => name)
+      .toSorted()
+      .join()
+    if (names === current) return
+    current = names
+    const active = session.getActiveToolNames()
+    natives.set(offered)
+    const definitions = inner._baseToolsOverride!
+    delete definitions.ls
+    // Pi's system prompt lists a tool by its snippet. The guidelines are left out, as they describe Pi's arguments.
+    for (const [name, definition] of Object.entries(definitions))
+      definition.promptSnippet = builtIn.get(name)?.promptSnippet
+    for (const [name, definition] of kept) definitions[name] = definition
+    inner._baseToolDefinitions = new Map(Object.entries(definitions))
+    inner._refreshToolRegistry({ activeToolNames: active, includeAllExtensionTools: false })
+    const added = offered.map(({ name }) => name).filter(name => !builtIn.has(name) && name !== CODE_TOOL)
+    session.setActiveToolsByName([...new Set([...active, ...added])])
+  }
+}
+
+/** The root's handlers run after the child's, so they judge the arguments that are used and have the last word. */
+export function applyRootGuards(host: PiHost, session: Pi.AgentSession): void {
+  const inner = internalsOf(session)
+  const before = inner._beforeToolCall.bind(session)
+  const after = inner._afterToolCall.bind(session)
+  const root = () => {
+    if (!host.session) throw new Error('the session that guards this child agent has ended')
+    return internalsOf(host.session.pi)
+  }
+  inner._beforeToolCall = async (context, parentId) => {
+    const own = await before(context, parentId)
+    return own?.block ? own : ((await root()._beforeToolCall(context, parentId)) ?? own)
+  }
+  inner._afterToolCall = async (context, parentId) => {
+    const own = await after(context, parentId)
+    const { result } = context
+    const changed = own && {
+      content: own.content ?? result.content,
+      details: own.details ?? result.details,
+      structuredContent: own.structuredContent,
+      usage: own.usage ?? result.usage,
+    }
+    const seen = { ...context, result: { ...result, ...changed }, isError: own?.isError ?? context.isError }
+    return (await root()._afterToolCall(seen, parentId)) ?? own
+  }
+}
