@@ -4,6 +4,7 @@ import type { PiAi } from '../../vendor/types.ts'
 import type { CustomMessage } from '../protocol/api.ts'
 import type { Content } from '../protocol/loop.ts'
 import { type NamedCall, parseArguments } from './native-tools.ts'
+import { toReplay } from './replay.ts'
 
 export const PLUGIN = 'pi2dsh'
 
@@ -21,7 +22,7 @@ export function textOf(content: string | readonly { type: string; text?: string 
   return content.flatMap(block => (block.type === 'text' ? [block.text] : [])).join('\n')
 }
 
-export async function toPiContent(blocks: readonly ContentBlock[], images: Images): Promise<Content> {
+export async function toPiContent(blocks: readonly ContentBlock[], images: Pick<Images, 'load'>): Promise<Content> {
   const content: Content = []
   for (const block of blocks) {
     if (block.type === 'text') content.push({ type: 'text', text: block.text })
@@ -42,14 +43,27 @@ export async function toDshContent(content: string | Content, images: Images): P
 }
 
 export function toPiUsage(usage: TokenUsage | undefined): PiAi.Usage {
-  const { inputTokens = 0, outputTokens = 0, cacheReadTokens = 0, cacheWriteTokens = 0 } = usage ?? {}
+  const { inputTokens = 0, outputTokens = 0, cacheReadTokens = 0, cacheWriteTokens = 0, reasoningTokens } = usage ?? {}
   return {
     input: inputTokens,
     output: outputTokens,
     cacheRead: cacheReadTokens,
     cacheWrite: cacheWriteTokens,
     totalTokens: inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens,
+    ...(reasoningTokens !== undefined && { reasoning: reasoningTokens }),
     cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, total: 0 },
+  }
+}
+
+/** A package's own stream may leave counts out. */
+export function toDshUsage(usage: Partial<PiAi.Usage> | undefined): TokenUsage {
+  const { input, output, cacheRead, cacheWrite, reasoning } = usage ?? {}
+  return {
+    inputTokens: input || 0,
+    outputTokens: output || 0,
+    ...(!!cacheRead && { cacheReadTokens: cacheRead }),
+    ...(!!cacheWrite && { cacheWriteTokens: cacheWrite }),
+    ...(!!reasoning && { reasoningTokens: reasoning }),
   }
 }
 
@@ -112,7 +126,8 @@ export async function toDshMessage(
       }
     }
     case 'assistant': {
-      const source = { kind: 'model', provider: message.provider, model: message.model } as const
+      const replay = message.api !== DSH_API && { replayState: toReplay(message) }
+      const source = { kind: 'model', provider: message.provider, model: message.model, ...replay } as const
       return { ...base, role: 'assistant', content: toDshAnswer(message.content), source }
     }
   }

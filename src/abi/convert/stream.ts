@@ -2,6 +2,7 @@
 import type { ContentBlock, StreamChunk } from '@deepseek-ai/dsh-llm'
 import type { PiAi } from '../../vendor/types.ts'
 import { toPiUsage } from './messages.ts'
+import { applyReplay } from './replay.ts'
 
 type Part = PiAi.AssistantMessage['content'][number]
 type Event = PiAi.AssistantMessageEvent
@@ -69,6 +70,7 @@ export class PiAnswer {
         this.message.usage = toPiUsage(chunk.usage)
         break
       case 'finish':
+        applyReplay(this.message, chunk.replayState)
         if ('failure' in chunk.reason) events.push(this.fail(chunk.reason.kind, chunk.reason.failure.message))
         else events.push(this.done(STOP[chunk.reason.kind] ?? 'stop'))
     }

@@ -1,9 +1,87 @@
-/** What the two sides say about models. */
-import type { PiAgent } from '../../vendor/types.ts'
+/**
+ * What the two sides say about models. Each side offers its own to the other: a host route is served by one of DSH's
+ * adapters, and a Pi route by a Pi provider in the extension process.
+ */
+import type { StreamChunk } from '@deepseek-ai/dsh-llm'
+import type { PiAgent, PiAi } from '../../vendor/types.ts'
+
+export type ThinkingLevel = PiAgent.ThinkingLevel
+
+/** In Pi's order, least first. */
+export const THINKING_LEVELS = ['off', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'] as const
 
 /** A session's model, by DSH's route and model id. */
 export interface ModelSelection {
   provider: string
   model: string
-  thinkingLevel?: PiAgent.ThinkingLevel
+  thinkingLevel?: ThinkingLevel
+}
+
+export interface HostSelection extends ModelSelection {
+  /** It is the choice of a package, coming back. */
+  fromPi?: boolean
+}
+
+export interface ModelInfo {
+  id: string
+  name: string
+  input: ('text' | 'image')[]
+  contextWindow?: number
+  maxTokens?: number
+  /** Empty for a model that does not reason. */
+  levels: ThinkingLevel[]
+  defaultLevel?: ThinkingLevel
+}
+
+export interface Route {
+  id: string
+  name: string
+  models: ModelInfo[]
+}
+
+/** `id` is the Pi provider's. DSH may know the route by another name. */
+export interface PiRoute extends Route {
+  /** Why it is offered. `selected` means that it has only a key in the environment, and a package chose it. */
+  grounds: ('login' | 'package' | 'models.json' | 'selected')[]
+}
+
+export interface HostModels {
+  routes: Route[]
+  /** DSH's name for each Pi route, by provider. */
+  names: Record<string, string>
+  /** The providers that have been offered on the ground `selected`. */
+  selected: string[]
+}
+
+export interface ModelRequest extends ModelSelection {
+  systemPrompt?: string
+  tools?: PiAi.Tool[]
+  messages: Exclude<PiAi.Message, { role: 'system' }>[]
+  temperature?: number
+  maxTokens?: number
+  /** The DSH session whose turn this request belongs to. */
+  sessionId?: string
+}
+
+declare module './api.ts' {
+  interface PiApi {
+    /** Reads auth.json and the catalogs again; those of `fetch` over the network. Publishes the result. */
+    refreshRoutes(fetch: string[]): void
+    /** Calls a Pi route, by the provider's id. The last chunk is always a `finish`. */
+    streamRoute(request: ModelRequest, emit: (chunks: StreamChunk[]) => void, signal: AbortSignal): void
+    hostModelsChanged(): void
+    /** The user has used DSH's picker. */
+    modelPicked(id: string, selection: ModelSelection): void
+  }
+
+  interface DshApi {
+    /** A package has set the session's model or thinking level. */
+    modelChosen(id: string, selection: ModelSelection): void
+    /** Returns false if the row that registers routes is not running. */
+    publishRoutes(routes: PiRoute[]): boolean
+    /** `wanted` are models to include even if their adapter does not list them. */
+    hostModels(wanted: ModelSelection[]): HostModels
+    /** Calls a host route through `ctx.llm`. */
+    streamHost(request: ModelRequest, emit: (chunk: StreamChunk) => void, signal: AbortSignal): void
+  }
 }

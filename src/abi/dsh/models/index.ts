@@ -1,28 +1,62 @@
-/** The session's model, between DSH and Pi. */
+/** Models between DSH and Pi, for the sessions that have packages. `credentials-oauth` registers Pi's routes. */
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { LlmCallConfig } from '@deepseek-ai/dsh-llm'
 import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
-import type { ModelSelection } from '../../protocol/models.ts'
+import type { HostSelection, ModelSelection } from '../../protocol/models.ts'
 import type { Host } from '../host.ts'
+import type { ExtensionProcess } from '../process.ts'
+import { hostModels, streamHost } from './host-routes.ts'
+import { Selections } from './selections.ts'
 
-export function installModels(_host: Host): void {}
+const selectionsOf = new WeakMap<Host, Selections>()
+
+export function installModels(host: Host): void {
+  const { ctx } = host
+  const selections = new Selections(ctx, (agent, picked) =>
+    host.sessions.get(agent.id)?.process?.channel.tell.modelPicked(agent.id, picked),
+  )
+  selectionsOf.set(host, selections)
+
+  const live = new Set<ExtensionProcess>()
+  ctx.on('llm/adapters-updated', () => live.forEach(running => running.channel.tell.hostModelsChanged()))
+  ctx.on('pi2dsh/process', running => {
+    live.add(running)
+    void running.exited.then(() => live.delete(running))
+    running.channel.serve({
+      hostModels: wanted => hostModels(ctx, wanted),
+      streamHost: (request, emit, signal) => streamHost(ctx, request, emit, signal),
+      publishRoutes(routes) {
+        const service = ctx.get('pi2dshRoutes')
+        service?.publish(running, routes)
+        return service !== undefined
+      },
+      modelChosen(id, selection) {
+        const agent = host.conversations.get(id)?.agent
+        if (agent) selections.choose(agent, selection)
+      },
+    })
+  })
+}
 
 /** The model that DSH would use for the agent's next request. Pi is told whenever this changes. */
 export async function currentModel(
-  _host: Host,
+  host: Host,
   agent: Agent,
   { variables }: PromptAssembly,
-): Promise<ModelSelection | undefined> {
+): Promise<HostSelection | undefined> {
   const { provider = agent.options.provider, model = agent.options.model } = variables
-  return provider && model ? { provider, model } : undefined
+  return provider && model ? selectionsOf.get(host)?.current(agent, { provider, model }) : undefined
 }
 
-/** The request's config, given what DSH proposes and what Pi's loop has chosen. */
+/**
+ * The request's config, given what DSH proposes. `_routed` is not used: under a virtual model it names where this one
+ * request goes, and DSH would keep that as the session's model.
+ */
 export async function applyModel(
-  _host: Host,
-  _agent: Agent,
+  host: Host,
+  agent: Agent,
   proposed: LlmCallConfig,
-  _chosen: ModelSelection,
+  _routed?: ModelSelection,
 ): Promise<LlmCallConfig> {
-  return proposed
+  return selectionsOf.get(host)?.apply(agent, proposed) ?? proposed
 }

@@ -1,44 +1,69 @@
-/** The models of the extension process. */
+/** The models of the extension process: Pi's own providers, with DSH's routes beside them. */
 import { pi } from '../../../vendor/pi.ts'
-import type { Pi, PiAi } from '../../../vendor/types.ts'
-import { DSH_API } from '../../convert/messages.ts'
-import type { ModelSelection } from '../../protocol/models.ts'
+import type { Pi } from '../../../vendor/types.ts'
+import type { HostSelection } from '../../protocol/models.ts'
 import type { PiHost } from '../host.ts'
+import { Catalog } from './catalog.ts'
+import { Logins } from './logins.ts'
+import { RouteStreams } from './route-stream.ts'
+import { Selection } from './selection.ts'
 
-let runtime: Promise<Pi.ModelRuntime> | undefined
-
-function toPiModel({ provider, model }: ModelSelection): PiAi.Model<PiAi.Api> {
-  const cost = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 }
-  const limits = { contextWindow: 128_000, maxTokens: 8192 }
-  return {
-    id: model,
-    name: model,
-    provider,
-    api: DSH_API,
-    baseUrl: '',
-    reasoning: false,
-    input: ['text'],
-    cost,
-    ...limits,
-  }
+interface Models {
+  catalog: Catalog
+  selection: Selection
 }
 
-export function serveModels(_host: PiHost): void {}
+let started: Promise<Models>
+
+async function start(host: PiHost): Promise<Models> {
+  const catalog = new Catalog(host, await pi.ModelRuntime.create({ refreshOnCreate: false }))
+  const selection = new Selection(host, catalog)
+  const streams = new RouteStreams(host, catalog)
+  const logins = new Logins(host, catalog)
+  host.beforeExit.push(() => catalog.runtime.settleCredentialWrites())
+  host.channel.serve({
+    async refreshRoutes(fetch) {
+      await catalog.refresh({ allowNetwork: false })
+      if (fetch.length > 0) await catalog.fetch(fetch)
+    },
+    hostModelsChanged: () => catalog.exchange(),
+    modelPicked: (id, picked) => host.loops.get(id)?.sync({ model: picked }),
+    streamRoute: (request, emit, signal) => streams.serve(request, emit, signal),
+    loginProviders: () => logins.providers(),
+    login: (provider, method, show, signal) => logins.login(provider, method, show, signal),
+    answerLogin: (promptId, answer) => logins.answer(promptId, answer),
+    logout: provider => logins.logout(provider),
+    loginToken: provider => logins.token(provider),
+  })
+  return { catalog, selection }
+}
+
+export function serveModels(host: PiHost): void {
+  started = start(host)
+  host.afterLoad.push(async () => {
+    const { catalog } = await started
+    await catalog.addPending()
+    // Pi fetches catalogs at its start in the modes that have a picker, and not in print mode.
+    if (host.options.surface === 'web') catalog.fetchInUse().catch(() => {})
+  })
+}
 
 /** The model options of `createAgentSession` for a session that starts on `selection`. */
 export async function modelOptions(
   _host: PiHost,
-  selection: ModelSelection | undefined,
+  selection: HostSelection | undefined,
 ): Promise<Pi.CreateAgentSessionOptions> {
-  runtime ??= pi.ModelRuntime.create({ modelsPath: null, refreshOnCreate: false })
+  const { catalog } = await started
+  await catalog.addPending()
   return {
-    modelRuntime: await runtime,
-    model: selection && toPiModel(selection),
+    modelRuntime: catalog.runtime,
+    model: selection && (await catalog.modelFor(selection)),
     thinkingLevel: selection?.thinkingLevel,
   }
 }
 
 /** DSH's selection for the session has changed. */
-export async function adoptModel(_host: PiHost, session: Pi.AgentSession, selection: ModelSelection): Promise<void> {
-  session.agent.state.model = toPiModel(selection)
+export async function adoptModel(_host: PiHost, session: Pi.AgentSession, selection: HostSelection): Promise<void> {
+  // A package may have chosen again since DSH heard of that choice.
+  if (!selection.fromPi) await (await started).selection.adopt(session, selection)
 }

@@ -1,0 +1,60 @@
+/** The conversation of a DSH request, as a Pi provider takes it. */
+import type { ContentBlock, GenerateOptions, Message, ToolResultBlock } from '@deepseek-ai/dsh-llm'
+import type { PiAi } from '../../vendor/types.ts'
+import type { ModelRequest } from '../protocol/models.ts'
+import { DSH_API, type Images, textOf, toPiAnswer, toPiContent, toPiUsage } from './messages.ts'
+import { applyReplay } from './replay.ts'
+
+type Context = Pick<ModelRequest, 'systemPrompt' | 'tools' | 'messages'>
+
+function toPiAssistant({ content: blocks, source }: Message): PiAi.AssistantMessage {
+  const content = toPiAnswer(blocks)
+  const { provider = DSH_API, model = DSH_API, replayState } = source.kind === 'model' ? source : {}
+  const stopReason = content.some(part => part.type === 'toolCall') ? 'toolUse' : 'stop'
+  const message: PiAi.AssistantMessage = {
+    role: 'assistant',
+    content,
+    api: DSH_API,
+    provider,
+    model,
+    usage: toPiUsage(undefined),
+    stopReason,
+    timestamp: 0,
+  }
+  applyReplay(message, replayState)
+  // Pi sizes a reply from the last usage that it finds, and an old count is wrong once DSH has compacted or pruned.
+  return { ...message, usage: toPiUsage(undefined) }
+}
+
+/** Later DSH releases give a result a role of its own instead of a block in a user message. */
+function resultsIn(message: Message): Omit<ToolResultBlock, 'type'>[] {
+  if ('toolCallId' in message) return [message as Message & Omit<ToolResultBlock, 'type'>]
+  return message.content.filter((block: ContentBlock) => block.type === 'tool-result')
+}
+
+export async function toPiContext(
+  request: Pick<GenerateOptions, 'system' | 'tools' | 'messages'>,
+  images: Pick<Images, 'load'>,
+): Promise<Context> {
+  const system = request.system ? [request.system] : []
+  const messages: Context['messages'] = []
+  const toolNames = new Map<string, string>()
+  for (const message of request.messages) {
+    const role: string = message.role
+    if (role === 'system' || role === 'developer') {
+      system.push(textOf(message.content))
+    } else if (role === 'assistant') {
+      for (const block of message.content) if (block.type === 'tool-call') toolNames.set(block.id, block.name)
+      messages.push(toPiAssistant(message))
+    } else {
+      for (const { toolCallId, content: blocks, isError = false } of resultsIn(message)) {
+        const content = await toPiContent(blocks, images)
+        const toolName = toolNames.get(toolCallId) ?? 'unknown'
+        messages.push({ role: 'toolResult', toolCallId, toolName, content, isError, timestamp: 0 })
+      }
+      const content = role === 'user' ? await toPiContent(message.content, images) : []
+      if (content.length > 0) messages.push({ role: 'user', content, timestamp: 0 })
+    }
+  }
+  return { systemPrompt: system.join('\n\n') || undefined, tools: request.tools, messages }
+}

@@ -1,0 +1,89 @@
+/** The model of each session: the user's, until a package chooses another, until the user picks again. */
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent, ModelSelection as DshSelection } from '@deepseek-ai/dsh-agent'
+import type { LlmCallConfig } from '@deepseek-ai/dsh-llm'
+import { toEffort, toLevel } from '../../convert/efforts.ts'
+import type { HostSelection, ModelSelection } from '../../protocol/models.ts'
+import { Picker } from '../compat/picker.ts'
+
+interface State {
+  /** What DSH's picker was last set to, as far as we saw. */
+  picked?: DshSelection
+  choice?: ModelSelection
+  /** DSH's selection when it was last read, and the last choice that it may have taken over from its log. */
+  seen?: DshSelection
+  applied?: ModelSelection
+  showing?: Promise<void>
+}
+
+const sameModel = (a: DshSelection | ModelSelection | undefined, b: DshSelection): boolean =>
+  a?.provider === b.provider && a.model === b.model
+
+export class Selections {
+  private readonly ctx: Context
+  private readonly picker: Picker
+  private readonly states = new WeakMap<Agent, State>()
+
+  constructor(ctx: Context, onPick: (agent: Agent, selection: ModelSelection) => void) {
+    this.ctx = ctx
+    this.picker = new Picker(ctx, async (sessionId, picked) => {
+      const agent = ctx.agents.get(sessionId as Agent['id'])
+      if (!agent) return
+      Object.assign(this.stateOf(agent), { picked, choice: undefined })
+      onPick(agent, await this.forPi(picked))
+    })
+  }
+
+  /** `named` is the model that DSH put into the prompt's variables, which say nothing of the effort. */
+  async current(agent: Agent, named: DshSelection): Promise<HostSelection> {
+    const state = this.stateOf(agent)
+    const ours = [state.seen ?? named, state.choice, state.applied, state.picked]
+    if (!ours.some(known => sameModel(known, named))) state.choice = undefined
+    state.seen = named
+    if (state.choice) return { ...state.choice, fromPi: true }
+    const sources = [state.picked, agent.session.requestHeader()?.config, this.picker.default]
+    return this.forPi(sources.find(source => sameModel(source, named)) ?? named)
+  }
+
+  choose(agent: Agent, choice: ModelSelection): void {
+    const state = this.stateOf(agent)
+    state.choice = choice
+    const show = async (): Promise<void> => {
+      if (state.choice !== choice) return
+      state.picked = await this.forDsh(choice)
+      await this.picker.show(agent, state.picked)
+    }
+    // `apply` carries the choice even if the picker refuses it.
+    state.showing = Promise.resolve(state.showing)
+      .then(show)
+      .catch(() => {})
+  }
+
+  async apply(agent: Agent, proposed: LlmCallConfig): Promise<LlmCallConfig> {
+    const state = this.stateOf(agent)
+    if (!state.choice) return proposed
+    state.applied = state.choice
+    const { reasoningEffort: _, ...rest } = proposed
+    return { ...rest, ...(await this.forDsh(state.choice)) }
+  }
+
+  private stateOf(agent: Agent): State {
+    if (!this.states.has(agent)) this.states.set(agent, {})
+    return this.states.get(agent)!
+  }
+
+  /** A model that DSH cannot describe has no levels here. Its request gives the reason. */
+  private reasoningOf({ provider, model }: DshSelection | ModelSelection) {
+    return this.ctx.llm.resolveModelInfo(provider, model).catch(() => ({}))
+  }
+
+  private async forPi(selection: DshSelection): Promise<ModelSelection> {
+    const { provider, model, reasoningEffort } = selection
+    return { provider, model, thinkingLevel: toLevel(await this.reasoningOf(selection), reasoningEffort) }
+  }
+
+  private async forDsh(selection: ModelSelection): Promise<DshSelection> {
+    const reasoningEffort = toEffort(await this.reasoningOf(selection), selection.thinkingLevel)
+    return { provider: selection.provider, model: selection.model, ...(reasoningEffort && { reasoningEffort }) }
+  }
+}

@@ -1,0 +1,204 @@
+/** The process's `ModelRuntime`, and its exchange of routes with DSH. */
+import { pi, piAi } from '../../../vendor/pi.ts'
+import type { Pi, PiAi } from '../../../vendor/types.ts'
+import { DSH_API } from '../../convert/messages.ts'
+import { messageOf } from '../../protocol/channel.ts'
+import { RESERVED_FOR_PI } from '../../protocol/logins.ts'
+import type { HostModels, ModelInfo, ModelSelection, PiRoute } from '../../protocol/models.ts'
+import type { PiHost } from '../host.ts'
+import { HostRoutes, routeOf, streamHost, toPiModel } from './host-routes.ts'
+
+type Model = PiAi.Model<PiAi.Api>
+
+/** As long as Pi's own `/login` waits for a catalog. */
+const FETCH_TIMEOUT_MS = 15_000
+
+function describe(model: Model): ModelInfo {
+  const size = (tokens: number): number | undefined => (tokens >= 1 ? Math.floor(tokens) : undefined)
+  return {
+    id: model.id,
+    name: model.name || model.id,
+    input: model.input?.includes('image') ? ['text', 'image'] : ['text'],
+    contextWindow: size(model.contextWindow),
+    levels: model.reasoning ? piAi.getSupportedThinkingLevels(model) : [],
+    defaultLevel: model.reasoning ? piAi.clampThinkingLevel(model, 'medium') : undefined,
+  }
+}
+
+/** Leaves the provider with no way to sign in, and with no use for a login that Pi has stored. */
+function dropReservedLogin(runtime: Pi.ModelRuntime): void {
+  delete runtime.getProvider(RESERVED_FOR_PI)?.auth.oauth
+}
+
+export class Catalog {
+  readonly runtime: Pi.ModelRuntime
+  readonly hostRoutes: HostRoutes
+  private readonly host: PiHost
+  private readonly refreshRuntime: Pi.ModelRuntime['refresh']
+  /** For pi-ai's own `stream` and `complete`. Pi forgets it when a session reloads. */
+  private readonly registerApi: () => void
+  private fromHost: HostModels = { routes: [], names: {}, selected: [] }
+  private readonly selected = new Set<string>()
+  private readonly wanted: ModelSelection[] = []
+  private published: string | undefined
+  private quiet = false
+  private exchanging = Promise.resolve()
+  private changing: Promise<unknown> = Promise.resolve()
+
+  constructor(host: PiHost, runtime: Pi.ModelRuntime) {
+    this.host = host
+    this.runtime = runtime
+    const stream: PiAi.Provider['streamSimple'] = (...args) => streamHost(host, ...args)
+    this.hostRoutes = new HostRoutes(runtime, stream)
+    this.registerApi = () => piAi.registerApiProvider({ api: DSH_API, stream, streamSimple: stream })
+    dropReservedLogin(runtime)
+
+    // Every change to Pi's providers, by a package or by Pi, ends in a call of `refresh`.
+    this.refreshRuntime = runtime.refresh.bind(runtime)
+    runtime.refresh = async options => (this.quiet ? { aborted: false, errors: new Map() } : this.refresh(options))
+
+    // `createAgentSession` makes a runtime of its own when it is given none.
+    const create = pi.ModelRuntime.create.bind(pi.ModelRuntime)
+    pi.ModelRuntime.create = async options => {
+      const other = await create(options)
+      dropReservedLogin(other)
+      new HostRoutes(other, stream).set(this.fromHost.routes)
+      return other
+    }
+  }
+
+  /** Registers what the packages asked for while they loaded, as Pi does before it has a session. */
+  async addPending(): Promise<void> {
+    const { runtime, host } = this
+    const queues = host.resources.getExtensions().runtime
+    const register = <T extends { extensionPath: string }>(queue: T[], add: (item: T) => void): number =>
+      queue.splice(0).map(item => {
+        try {
+          this.quietly(() => add(item))
+        } catch (error) {
+          const owner = host.resources.packageOf(item.extensionPath)?.name
+          host.report(`could not register a provider: ${messageOf(error)}`, { package: owner })
+        }
+      }).length
+    const added =
+      register(queues.pendingProviderRegistrations, item => runtime.registerProvider(item.name, item.config)) +
+      register(queues.pendingNativeProviderRegistrations, item => runtime.registerNativeProvider(item.provider)) +
+      register(queues.pendingVirtualModelRegistrations, item => runtime.registerVirtualModel(item.definition))
+    if (added > 0 || this.published === undefined) await this.refresh({ allowNetwork: false })
+    else await this.exchange()
+  }
+
+  refresh(options: PiAi.ModelsRefreshOptions | undefined): Promise<PiAi.ModelsRefreshResult> {
+    const refreshing = this.refreshRuntime(options).then(async result => {
+      await this.exchange()
+      return result
+    })
+    if (options?.allowNetwork === false) this.changing = Promise.allSettled([this.changing, refreshing])
+    return refreshing
+  }
+
+  /** Asks the servers of `providers` for their models, unless Pi is set to stay offline. */
+  fetch(providers: string[]): Promise<PiAi.ModelsRefreshResult> {
+    return this.refresh({ providers, signal: AbortSignal.timeout(FETCH_TIMEOUT_MS) })
+  }
+
+  /** Fetches the catalogs of the providers that are signed in to or registered, and of no other. */
+  async fetchInUse(): Promise<void> {
+    const registered = this.runtime.getRegisteredProviderIds().filter(id => !this.hostRoutes.has(id))
+    const providers = [...registered, ...this.routes().map(route => route.id)]
+    if (providers.length > 0) await this.fetch(providers)
+  }
+
+  /** Publishes Pi's routes and takes in DSH's. */
+  exchange(): Promise<void> {
+    const run = async (): Promise<void> => {
+      this.registerApi()
+      await this.publish()
+      this.fromHost = await this.host.channel.call.hostModels(this.wanted)
+      for (const provider of this.fromHost.selected) this.selected.add(provider)
+      this.quietly(() => this.hostRoutes.set(this.fromHost.routes))
+      // A login can rename the provider of a session's model.
+      for (const { session } of this.host.loops.values()) {
+        const { state } = session.agent
+        const route = state.model && routeOf(state.model)
+        if (route) state.model = this.hostRoutes.find(route, state.model.id) ?? state.model
+      }
+    }
+    return (this.exchanging = this.exchanging.then(run).catch(error => {
+      this.host.report(`could not exchange models with DSH: ${messageOf(error)}`, { severity: 'warning', quiet: true })
+    }))
+  }
+
+  /** Pi's model for a selection of DSH's. One that no side can serve is kept by name, and fails when it is called. */
+  async modelFor(selection: ModelSelection): Promise<Model> {
+    const { provider: route, model: id } = selection
+    const find = (): Model | undefined => {
+      const provider = Object.keys(this.fromHost.names).find(name => this.fromHost.names[name] === route)
+      return provider === undefined ? this.hostRoutes.find(route, id) : this.runtime.getModel(provider, id)
+    }
+    if (!find()) {
+      this.wanted.push(selection)
+      await this.refresh({ allowNetwork: false })
+    }
+    return find() ?? toPiModel(route, route, { id, name: id, input: ['text'], levels: [] })
+  }
+
+  /** Makes sure that DSH has a route for a model that a session is about to use. */
+  async offer(model: Model): Promise<void> {
+    if (routeOf(model) !== undefined) return
+    await this.changing
+    if (Object.hasOwn(this.fromHost.names, model.provider)) return
+    this.selected.add(model.provider)
+    await this.exchange()
+  }
+
+  routeFor(model: Model): string {
+    return routeOf(model) ?? this.fromHost.names[model.provider] ?? model.provider
+  }
+
+  /** Stops offering `provider` merely because a package once chose it. */
+  forget(provider: string): void {
+    this.selected.delete(provider)
+  }
+
+  routes(): PiRoute[] {
+    const { runtime } = this
+    const available = runtime.getAvailableSnapshot().filter(model => model.api !== DSH_API)
+    return [...Map.groupBy(available, model => model.provider)].flatMap(([id, models]) => {
+      const { source = '' } = runtime.getProviderAuthStatus(id)
+      const registered = !this.hostRoutes.has(id) && runtime.getRegisteredProviderIds().includes(id)
+      const grounds: PiRoute['grounds'] = []
+      if (source === 'stored') grounds.push('login')
+      if (registered || models.some(isVirtual)) grounds.push('package')
+      else if (this.inModelsFile(id, source)) grounds.push('models.json')
+      if (grounds.length === 0 && this.selected.has(id)) grounds.push('selected')
+      if (grounds.length === 0) return []
+      const distinct = new Map(models.map(model => [model.id, describe(model)]))
+      return [{ id, name: runtime.getProvider(id)?.name || id, grounds, models: [...distinct.values()] }]
+    })
+  }
+
+  private inModelsFile(id: string, source: string): boolean {
+    const builtIn: string[] = piAi.getProviders()
+    return source.startsWith('models_json') || (source !== 'stored' && !builtIn.includes(id))
+  }
+
+  private async publish(): Promise<void> {
+    const routes = this.routes()
+    const json = JSON.stringify(routes)
+    if (json === this.published) return
+    if (await this.host.channel.call.publishRoutes(routes)) this.published = json
+  }
+
+  /** Pi starts a check of all its providers after each registration, which a batch needs only once. */
+  private quietly(register: () => void): void {
+    this.quiet = true
+    try {
+      register()
+    } finally {
+      this.quiet = false
+    }
+  }
+}
+
+export const isVirtual = (model: Model): boolean => model.api === 'pi-virtual'

@@ -1,0 +1,78 @@
+// What the tests of logins and models do again and again.
+import assert from 'node:assert/strict'
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { zstdDecompressSync } from 'node:zlib'
+import { createWorld } from '../rig/index.js'
+import { startVendors } from './vendors/index.js'
+
+export const AUTH = '$AGENT/auth.json'
+
+/** A world whose HTTPS requests all end at the stand-in vendors. `options` may be a function of them. */
+export async function worldWithVendors(t, options = {}) {
+  const vendors = await startVendors(t)
+  const given = typeof options === 'function' ? options(vendors) : options
+  const world = await createWorld(t, { ...given, env: { ...vendors.env, ...given.env } })
+  return { world, vendors, accounts: vendors.accounts }
+}
+
+export const stored = world => JSON.parse(world.read(AUTH))
+
+/** Leaves the stored login of `provider` with `minutes` to live. */
+export function age(world, provider, minutes) {
+  const all = stored(world)
+  world.write(AUTH, { ...all, [provider]: { ...all[provider], expires: Date.now() + minutes * 60_000 } })
+}
+
+export const linkIn = question => /\]\(<(.+?)>\)/.exec(question.detail ?? '')?.[1]
+
+/** The model ids in DSH's picker, by route. */
+export async function picker(session) {
+  const { groups, failures } = await session.rpc('models')
+  assert.deepEqual(failures, [])
+  return Object.fromEntries(groups.map(group => [group.id, group.models.map(model => model.id)]))
+}
+
+export function openQuestions(web) {
+  const count = type => web.frames.filter(frame => frame.type === type).length
+  return count('question/requested') - count('question/resolved')
+}
+
+/** A web session, once DSH has `/login`. */
+export async function loginSession(web) {
+  const session = await web.session()
+  await web.until(async () => (await session.commands()).some(command => command.name === 'login'))
+  return session
+}
+
+export const defaultModel = (provider, model) => ({ id: 'agent-default-model', config: { provider, model } })
+
+/** DSH appends one Zstandard frame to a session log for each write. */
+function unpacked(bytes) {
+  let text = ''
+  for (let rest = bytes; rest.length > 0;) {
+    const { buffer, engine } = zstdDecompressSync(rest, { info: true })
+    text += buffer
+    rest = rest.subarray(engine.bytesWritten)
+  }
+  return text
+}
+
+/** The text of every file in the world but auth.json, by path. Links lead to the installed programs and are skipped. */
+export function writtenFiles(world, folder = world.root) {
+  return readdirSync(folder, { withFileTypes: true }).flatMap(entry => {
+    const path = join(folder, entry.name)
+    if (entry.isDirectory()) return writtenFiles(world, path)
+    if (!entry.isFile() || path === world.path(AUTH)) return []
+    return [[path, /\.zstd?$/.test(path) ? unpacked(readFileSync(path)) : readFileSync(path, 'utf8')]]
+  })
+}
+
+/** `logged` is a text that a session log must hold, which shows that the logs were read. */
+export function assertNoSecrets(world, secrets, logged, outputs = []) {
+  const texts = [...writtenFiles(world), ...outputs.map(text => ['the output', text])]
+  assert.ok(texts.some(([path, text]) => path.startsWith(world.path('$DSH_HOME/sessions')) && text.includes(logged)))
+  assert.ok(secrets.length > 0)
+  for (const [path, text] of texts)
+    for (const secret of secrets) assert.ok(!text.includes(secret), `${secret} in ${path}`)
+}
