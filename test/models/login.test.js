@@ -21,7 +21,7 @@ const CODEX_PORT = 1455
 
 const PLANS = [
   { provider: 'openai-codex', model: 'gpt-6-sol', signed: true },
-  { provider: 'anthropic', model: 'claude-sonnet-5', signed: true, read: 'Read' },
+  { provider: 'anthropic', model: 'claude-sonnet-5', read: 'Read' },
   { provider: 'github-copilot', model: 'gpt-6-sol', signed: true },
   { provider: 'kimi-coding', model: 'kimi-for-coding' },
 ]
@@ -38,6 +38,7 @@ test('/login', async t => {
   const web = await world.web()
   const session = await loginSession(web)
   const outputs = []
+  const chats = {}
 
   /** Runs `line`. `atLink` answers the question that has the link; any other gets its first option. */
   async function login(line, atLink, answers = {}) {
@@ -101,7 +102,7 @@ test('/login', async t => {
   for (const { provider, model, signed, read = 'read' } of PLANS) {
     await t.test(`${provider}: login, a turn with a tool call, and a refresh`, async () => {
       assert.match((await login(`/login ${provider}`, approve)).text, /^Signed in/)
-      const chat = await web.session()
+      const chat = (chats[provider] = await web.session())
       assert.ok((await picker(chat))[provider].includes(model))
       await chat.rpc('selectModel', { provider, model })
 
@@ -182,6 +183,9 @@ test('/login', async t => {
     const fresh = await loginSession(web)
     assert.deepEqual(await picker(fresh), before)
     assert.equal((await fresh.prompt('After')).text, 'openai-codex answers')
+    // Anthropic keeps the thread while a process lives, so only now is the history sent again.
+    assert.equal((await chats.anthropic.prompt('Still there?')).text, 'anthropic answers')
+    assert.match(vendors.requests.at(-1).text, /"thinking":"I should read it.","signature":"signed-1"/)
   })
 
   await t.test('a login that has lapsed says to run /login', async () => {
