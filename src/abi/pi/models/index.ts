@@ -1,6 +1,6 @@
 /** The models of the extension process: Pi's own providers, with DSH's routes beside them. */
 import { pi } from '../../../vendor/pi.ts'
-import type { Pi } from '../../../vendor/types.ts'
+import type { Pi, PiAi } from '../../../vendor/types.ts'
 import type { HostSelection } from '../../protocol/models.ts'
 import type { PiHost } from '../host.ts'
 import { Catalog } from './catalog.ts'
@@ -66,4 +66,11 @@ export async function modelOptions(
 export async function adoptModel(_host: PiHost, session: Pi.AgentSession, selection: HostSelection): Promise<void> {
   // A package may have chosen again since DSH heard of that choice.
   if (!selection.fromPi) await (await started).selection.adopt(session, selection)
+}
+
+/** The name of DSH's route for `model`. DSH has that route once this resolves. */
+export async function routeOfModel(model: PiAi.Model<PiAi.Api>): Promise<string> {
+  const { catalog } = await started
+  await catalog.offer(model)
+  return catalog.routeFor(model)
 }
