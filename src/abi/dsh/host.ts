@@ -89,7 +89,9 @@ export class Host {
 
   /** Whether a session in `cwd` could have any Pi resource. */
   needsProcess(cwd: string): boolean {
-    return this.hasPackages || existsSync(join(cwd, '.pi'))
+    // Only Pi's code can say whether the project of an MCP file is trusted.
+    const asksTrust = this.config.mcp && !this.config.trustProject && existsSync(join(cwd, '.mcp.json'))
+    return this.hasPackages || asksTrust || existsSync(join(cwd, '.pi'))
   }
 
   /** Loads the packages. Only with `strict` does it wait for them, and reject if one is not in order. */

@@ -40,6 +40,7 @@ async function status(host: Host, session: Session | undefined): Promise<string>
   }
   if (packages.length === 0)
     lines.push('', `No package is loaded. List some under piPackages in ${host.places.profile}cordis.patch.yml.`)
+  host.ctx.emit('pi2dsh/status', session, lines)
   const others = problems.filter(problem => !packages.some(({ name }) => name === problem.package))
   if (others.length > 0) lines.push('', ...others.map(problem => `${problem.severity}: ${describeProblem(problem)}`))
   return lines.join('\n')
