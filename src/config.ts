@@ -44,7 +44,12 @@ export type Config = z.output<typeof configSchema>
 
 /** Reads keys in any letter case, and takes a key with nothing after it as absent. */
 function normalize(value: unknown, schema: z.core.$ZodType): unknown {
-  if (schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault || schema instanceof z.ZodNullable) {
+  if (
+    schema instanceof z.ZodDefault ||
+    schema instanceof z.ZodPrefault ||
+    schema instanceof z.ZodNullable ||
+    schema instanceof z.ZodOptional
+  ) {
     return normalize(value, schema.unwrap())
   }
   if (schema instanceof z.ZodUnion) return schema.options.reduce<unknown>(normalize, value)

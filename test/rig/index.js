@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import { piFolder } from '../../scripts/repo.js'
 
-export { repo } from '../../scripts/repo.js'
+export { dshBin, repo } from '../../scripts/repo.js'
 export { isAlive, tarball } from './install.js'
 export { call, calls, startModel, textOf } from './model.js'
 export { until } from './wait.js'
