@@ -8,6 +8,10 @@ export type UiBindings = Pick<Parameters<Pi.AgentSession['bindExtensions']>[0], 
 
 export async function createUi(host: PiHost, session: OpenSession): Promise<UiBindings> {
   const dialogs = createDialogs(host, session.id)
+  if (host.options.surface === 'web') {
+    const { createPageContext } = await import('./page-context.ts')
+    return { uiContext: { ...createPageContext(host, session), ...dialogs }, mode: 'tui' }
+  }
   const silent = session.pi.extensionRunner.getUIContext()
   if (host.options.surface !== 'none') return { uiContext: { ...silent, ...dialogs }, mode: 'rpc' }
   // Pi derives `hasUI` from this very object being in use, so `notify` has to go into it.

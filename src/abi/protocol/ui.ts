@@ -1,0 +1,165 @@
+/**
+ * What passes between a session's extension process, DSH and the web page.
+ *
+ * The page pulls: the process says that something changed, and draws only when a page is waiting for the result.
+ * The browser half may import only types from here.
+ */
+
+/** A run of text in one style. A colour is a role of the page's theme, `ansi-0` to `ansi-15`, or `#rrggbb`. */
+export interface Span {
+  text: string
+  /** Set for text that a font may draw at another width than a terminal would. */
+  cells?: number
+  fg?: string
+  bg?: string
+  marks?: Mark[]
+  /** Always http or https. */
+  href?: string
+}
+export type Mark = 'bold' | 'dim' | 'italic' | 'underline' | 'inverse' | 'hidden' | 'strike'
+export type Line = Span[]
+
+/** One component of `ui.custom`. Without `at` it takes the place of Pi's editor; with it, it is a Pi overlay. */
+export interface Panel {
+  id: number
+  lines: Line[]
+  columns: number
+  at?: { row: number; column: number }
+}
+
+export interface Screen {
+  /** From back to front. */
+  panels: Panel[]
+  /** Whether a panel has the keyboard. */
+  focused: boolean
+  keyReleases: boolean
+}
+
+export type CardId = `${'tool' | 'message' | 'entry'}:${string}` | 'header'
+
+export interface Card {
+  lines: Line[]
+  expanded: boolean
+}
+
+/** A card that has no event of its own in DSH's log. */
+export interface Insert {
+  card: CardId
+  time: number
+}
+
+/** An insert, placed after the DSH event with this `seq` and `time`. */
+export interface Anchor extends Insert {
+  seq: number
+}
+
+/** Everything that a session shows. Each part is sent whole when it changes. */
+export interface Parts {
+  statuses: Line[]
+  above: Line[]
+  below: Line[]
+  footer: Line[]
+  title: string
+  working: { message: Line; frames: Line[]; intervalMs: number }
+  screen: Screen
+  /** Keys as `ctrl+alt+shift+super+<key>`, modifiers in that order. */
+  shortcuts: string[]
+  /** The characters that start a word which a package can complete. */
+  triggers: string[]
+  /** The tools whose calls are drawn by a package. */
+  tools: string[]
+  inserts: Insert[]
+  /** What DSH makes of `inserts` for the page. */
+  anchors: Anchor[]
+  [card: `card:${string}`]: Card
+}
+
+/** Changed parts; `null` for one that is gone. */
+export type Changes = { [Name in keyof Parts]?: Parts[Name] | null }
+
+/** The room that the page has, in character cells. */
+export interface Layout {
+  /** Around the composer, and in a card. */
+  columns: number
+  cardColumns: number
+  /** For a panel in the editor's place. */
+  panelColumns: number
+  /** For overlays. */
+  screen: { columns: number; rows: number }
+  dark: boolean
+}
+
+/** The text in the composer. */
+export interface Draft {
+  text: string
+  caret: number
+}
+
+/** What the page tells a session's process, in order. */
+export type PageInput =
+  | { type: 'layout'; layout: Layout }
+  | ({ type: 'draft' } & Draft)
+  | { type: 'card'; card: CardId; expanded?: boolean }
+  | { type: 'keys'; data: string }
+  | { type: 'shortcut'; key: string }
+  | { type: 'dismiss'; panel: number }
+
+export type Severity = 'info' | 'warning' | 'error'
+
+/** Things that happen once, and so are not repeated after a reload of the page. */
+export type PageEvent =
+  | { type: 'notice'; text: string; severity: Severity }
+  | ({ type: 'draft' } & Draft)
+  | { type: 'open'; sessionId: string }
+
+/** A suggestion, with the draft as it reads once the suggestion is taken. */
+export interface Completion extends Draft {
+  label: string
+  description?: string
+}
+
+/** How much of a session's state a page has. A new `epoch` means that the page and the process start over. */
+export interface Cursor {
+  epoch: string
+  revision: number
+}
+
+export interface Update extends Cursor {
+  changes: Changes
+  events: PageEvent[]
+}
+
+export interface Overview {
+  pluginVersion: string
+  piVersion: string
+  packages: { name: string; version?: string; source: string }[]
+  problems: { subject?: string; text: string; severity: Severity }[]
+  logins: { id: string; name: string; method: 'oauth' | 'api_key' }[]
+}
+
+/** The endpoints of DSH's RPC channel `/pi2dsh`. */
+export interface PageApi {
+  /** The browser half, as CommonJS modules by file name. */
+  modules(request: object): Record<string, string>
+  /** Answers when the session has something newer than `cursor`. */
+  watch(request: { sessionId: string; cursor?: Cursor }): Update
+  input(request: { sessionId: string; inputs: PageInput[] }): null
+  complete(request: { sessionId: string; draft: Draft }): Completion[]
+  overview(request: object): Overview
+}
+
+declare module './api.ts' {
+  interface PiApi {
+    /** The parts that changed since the last call. */
+    draw(id: string): Changes
+    pageInput(id: string, inputs: PageInput[]): void
+    suggest(id: string, draft: Draft, signal: AbortSignal): Completion[]
+  }
+  interface DshApi {
+    displayOpened(id: string): void
+    displayClosed(id: string): void
+    /** Said once, until the next `draw`. */
+    needsDrawing(id: string): void
+    setDraft(id: string, draft: Draft): void
+  }
+}

@@ -1,0 +1,43 @@
+/** Small buttons, and their words in the page's two languages. */
+
+const CHINESE = {
+  Close: '关闭',
+  Expand: '展开',
+  Collapse: '收起',
+  Inspect: '查看详情',
+  'Pi package': 'Pi 扩展包',
+  'Keys for the Pi package': 'Pi 扩展包的键盘输入',
+  Suggestions: '建议',
+  Packages: '扩展包',
+  Problems: '问题',
+  Logins: '登录',
+  'Signed in': '已登录',
+  'API key': 'API 密钥',
+  'Loading…': '加载中…',
+  'None. List them under piPackages in the profile’s cordis.patch.yml.':
+    '暂无。请在 profile 的 cordis.patch.yml 中通过 piPackages 添加。',
+  'None. Type /login in a session.': '暂无。请在会话中输入 /login。',
+}
+
+export type Phrase = keyof typeof CHINESE
+
+export function say(phrase: Phrase): string {
+  return document.documentElement.lang.startsWith('zh') ? CHINESE[phrase] : phrase
+}
+
+const ICONS = {
+  Close: 'M3.5 3.5l7 7m0-7l-7 7',
+  Expand: 'M3.5 5.5L7 9l3.5-3.5',
+  Collapse: 'M3.5 8.5L7 5l3.5 3.5',
+  Inspect: 'M5 4L2 7l3 3m4-6l3 3-3 3',
+}
+
+export function IconButton({ action, onClick }: { action: keyof typeof ICONS; onClick(): void }) {
+  return (
+    <button type="button" className="pi-button" aria-label={say(action)} title={say(action)} onClick={onClick}>
+      <svg width="14" height="14" viewBox="0 0 14 14" aria-hidden>
+        <path d={ICONS[action]} />
+      </svg>
+    </button>
+  )
+}
