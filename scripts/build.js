@@ -2,6 +2,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { build } from 'esbuild'
+import { COMPILED_MODULES, compileModules } from '../src/abi/dsh/web/modules.ts'
 import { manifest, repo } from './repo.js'
 
 /** Left to the package manager: DSH's own modules, and packages that read files beside their code. */
@@ -74,6 +75,7 @@ export async function buildPlugin(target) {
     metafile: true,
     logLevel: 'warning',
   })
+  writeFileSync(join(target, COMPILED_MODULES), JSON.stringify(await compileModules(repo)))
   const inlined = inlinedPackages(metafile)
   const notices = ['# Packages inlined in this folder\n', ...[...inlined.values()].map(licenceNotice)]
   writeFileSync(join(target, 'dist', 'THIRD_PARTY_LICENSES.md'), notices.join('\n'))
