@@ -27,12 +27,12 @@ const tasks = {
     steps: [
       [bin('oxlint'), '--deny-warnings'],
       [bin('prettier'), '--check', '--log-level=warn', '.'],
-      ['scripts/schema.js', '--check'],
+      ['scripts/generate.js', '--check'],
     ],
   },
   typecheck: { hosts: ['dsh'], steps: [[bin('tsc'), '-p', '.']] },
   format: { steps: [[bin('prettier'), '--write', '--log-level=warn', ...(args.length ? args : ['.'])]] },
-  schema: { steps: [['scripts/schema.js']] },
+  generate: { steps: [['scripts/generate.js']] },
 }
 
 function run() {
