@@ -5,10 +5,14 @@ import { stripVTControlCharacters } from 'node:util'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import { type Config, packageEntries } from '../../config.ts'
+import { Logs } from '../logs/files.ts'
+import { maskSecrets } from '../logs/secrets.ts'
 import type { Contributions, LoadOptions, LoadReport, Notice, Report, Surface } from '../protocol/api.ts'
 import { messageOf } from '../protocol/channel.ts'
 import type { Places, Problem } from '../protocol/packages.ts'
 import { placesOf, type Profile, profileOf } from './compat/profile.ts'
+import { IdleLimit, isIdle } from './faults/idle.ts'
+import { SetAside } from './faults/set-aside.ts'
 import type { Conversation } from './loop/conversation.ts'
 import { Pool } from './pool.ts'
 import type { ExtensionProcess } from './process.ts'
@@ -36,10 +40,14 @@ declare module '@deepseek-ai/cordis' {
 /** More problems than this are dropped, oldest first. */
 const MAX_PROBLEMS = 200
 
+const MAX_PROBLEM_LENGTH = 4000
+
 export function describeProblem({ package: subject, message }: Problem): string {
   // The label of an entry, such as `piPackages[2] "./tools"`, begins the sentence.
   return stripVTControlCharacters(subject ? `${subject}${subject.endsWith('"') ? '' : ':'} ${message}` : message)
 }
+
+const keyOf = (problem: Problem): string => describeProblem(problem).slice(0, MAX_PROBLEM_LENGTH)
 
 export class Host {
   readonly ctx: Context
@@ -47,6 +55,9 @@ export class Host {
   readonly places: Places
   readonly profile: Profile
   readonly pool = new Pool(this)
+  readonly logs: Logs
+  readonly setAside: SetAside
+  readonly idleLimit: IdleLimit
   /** By session id. A subagent has no entry of its own. */
   readonly sessions = new Map<string, Session>()
   /** The agents that a Pi loop follows, by session id. */
@@ -60,12 +71,15 @@ export class Host {
     this.config = config
     this.places = placesOf(ctx)
     this.profile = profileOf(ctx)
+    this.logs = new Logs(this.places.home)
+    this.setAside = new SetAside(this)
+    this.idleLimit = new IdleLimit(this)
     ctx.provide('pi2dsh', this)
     ctx.effect(() => () => this.pool.close())
     ctx.on('pi2dsh/loaded', (_, report) => void (this.contributions = report))
     ctx.on('pi2dsh/process', started =>
       started.channel.serve({
-        progress: line => void process.stderr.write(`pi2dsh: ${line}\n`),
+        progress: line => void process.stderr.write(`pi2dsh: ${maskSecrets(line)}\n`),
         report: problem => this.report(problem, this.sessionOn(started)?.id),
       }),
     )
@@ -80,7 +94,8 @@ export class Host {
   get loadOptions(): LoadOptions {
     const { flags, importPiSettings, trustProject, timeouts } = this.config
     const { places, surface } = this
-    return { entries: packageEntries(this.config), places, surface, flags, importPiSettings, trustProject, timeouts }
+    const [entries, setAside] = [packageEntries(this.config), this.setAside.names]
+    return { entries, places, surface, flags, importPiSettings, trustProject, timeouts, setAside }
   }
 
   get hasPackages(): boolean {
@@ -104,7 +119,8 @@ export class Host {
 
   /** Runs work that has no session on a live process or the spare. */
   async withProcess<T>(work: (process: ExtensionProcess) => Promise<T>): Promise<T> {
-    return work(await this.pool.any())
+    const running = await this.pool.any()
+    return running.channel.hold(() => work(running))
   }
 
   /** The session whose packages apply to `agent`: its own, or for a subagent that of its root. */
@@ -122,9 +138,14 @@ export class Host {
 
   /** Tells the user about a problem, once. */
   report(problem: Report, sessionId?: string): void {
+    if (!this.problems.has(keyOf(problem))) this.alert(problem, sessionId)
+  }
+
+  /** Tells the user about a problem, even if it has happened before. */
+  alert(given: Report, sessionId?: string): void {
+    const problem = { ...given, message: maskSecrets(given.message).slice(0, MAX_PROBLEM_LENGTH) }
     const text = describeProblem(problem)
-    if (this.problems.has(text)) return
-    this.problems.set(text, problem)
+    this.problems.set(keyOf(given), problem)
     if (this.problems.size > MAX_PROBLEMS) this.problems.delete(this.problems.keys().next().value!)
     if (problem.quiet) return
     process.stderr.write(`pi2dsh: ${text}\n`)
@@ -140,11 +161,14 @@ export class Host {
     return { packages, problems: [...this.problems.values()] }
   }
 
-  /** Ends every process, so that packages load afresh, and reopens `first` at once. */
+  /** Loads the packages afresh: for `first` at once, and for each other session when it is idle and next used. */
   async reload(first?: Session): Promise<void> {
     this.problems.clear()
-    this.pool.dropSpare()
-    await Promise.all(this.sessions.values().map(session => session.suspend('reload')))
+    this.setAside.clear()
+    this.pool.outdate()
+    const free = [...this.sessions.values()].filter(each => each === first || !each.process || isIdle(this, each))
+    await Promise.all(free.map(session => session.suspend('reload')))
+    this.idleLimit.check()
     await first?.ready()
   }
 }

@@ -2,9 +2,11 @@
 import type { CommandInvocation } from '@deepseek-ai/dsh-commands'
 import { pluginVersion } from '../../manifest.ts'
 import { PI_VERSION } from '../../vendor/locate.ts'
+import { maskSecrets } from '../logs/secrets.ts'
 import type { PackageStatus } from '../protocol/api.ts'
 import { capabilities } from '../protocol/capabilities.ts'
 import { messageOf } from '../protocol/channel.ts'
+import { showLogs } from './faults/show-logs.ts'
 import { describeProblem, type Host } from './host.ts'
 import type { Session } from './session.ts'
 
@@ -15,14 +17,15 @@ type Subcommand = (
   signal: AbortSignal,
 ) => string | Promise<string>
 
-function describePackage(status: PackageStatus, session: Session | undefined): string[] {
+function describePackage(status: PackageStatus, session: Session | undefined, setAside: boolean): string[] {
   const command = (name: string): string => {
     const dshName = session?.commands.dshName(name) ?? name
     return dshName === name ? `/${name}` : `/${dshName} (Pi's /${name})`
   }
   const { name, version, scope, extensions, tools, commands, prompts, skills, events, notes } = status
   const lists = { tools, commands: commands.map(command), prompts: prompts.map(command), skills, events }
-  const remarks = [version, scope === 'project' && '(from this project)', extensions.failed > 0 && '(failed to load)']
+  const failure = extensions.failed > 0 && (setAside ? '(set aside)' : '(failed to load)')
+  const remarks = [version, scope === 'project' && '(from this project)', failure]
   return [
     [name, ...remarks].filter(Boolean).join(' '),
     ...Object.entries(lists).flatMap(([kind, items]) => (items.length > 0 ? [`  ${kind}: ${items.join(', ')}`] : [])),
@@ -36,9 +39,10 @@ async function status(host: Host, session: Session | undefined): Promise<string>
   const lines = [`pi2dsh ${pluginVersion}, Pi ${PI_VERSION}`]
   for (const pkg of packages) {
     const own = problems.filter(problem => problem.package === pkg.name)
-    lines.push('', ...describePackage(pkg, session), ...own.map(({ severity, message }) => `  ${severity}: ${message}`))
+    lines.push('', ...describePackage(pkg, session, host.setAside.names.includes(pkg.name)))
+    lines.push(...own.map(({ severity, message }) => `  ${severity}: ${message}`))
   }
-  if (packages.length === 0)
+  if (packages.length === 0 && !host.hasPackages)
     lines.push('', `No package is loaded. List some under piPackages in ${host.places.profile}cordis.patch.yml.`)
   host.ctx.emit('pi2dsh/status', session, lines)
   const others = problems.filter(problem => !packages.some(({ name }) => name === problem.package))
@@ -82,7 +86,9 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   inspect: packageCommand('inspect'),
   snapshot: packageCommand('snapshot'),
   update: packageCommand('update'),
-  async reload(host, session) {
+  logs: (host, session, args) => showLogs(host, session, args),
+  async reload(host, session, args) {
+    if (args) throw new Error('Usage: /pi reload')
     await host.reload(session)
     return `Reloaded. ${await status(host, session)}`
   },
@@ -104,7 +110,7 @@ export function installPiCommand(host: Host): void {
       try {
         return { kind: 'success', text: await SUBCOMMANDS[name]!(host, host.sessionOf(agent), args, signal) }
       } catch (error) {
-        return { kind: 'error', text: messageOf(error) }
+        return { kind: 'error', text: maskSecrets(messageOf(error)) }
       }
     },
   })

@@ -1,9 +1,15 @@
 /** Starts extension processes, keeps one loaded spare, and ends them all with the plugin. */
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import { ensurePi } from '../../vendor/locate.ts'
+import type { LoadReport } from '../protocol/api.ts'
+import { Reaper } from './faults/reaper.ts'
 import type { Host } from './host.ts'
 import { ExtensionProcess } from './process.ts'
 
+const RETIRE_RECHECK_MS = 250
+
 export class Pool {
+  readonly reaper = new Reaper()
   private readonly host: Host
   private readonly processes = new Set<ExtensionProcess>()
   private spare: { cwd: string; process: Promise<ExtensionProcess> } | undefined
@@ -23,51 +29,73 @@ export class Pool {
   }
 
   /** A loaded process of its own for a session in `cwd`. */
-  take(cwd: string): Promise<ExtensionProcess> {
-    if (this.spare?.cwd !== cwd) {
-      this.dropSpare()
-      return this.start(cwd)
-    }
-    const taken = this.spare.process
+  async take(cwd: string): Promise<ExtensionProcess> {
+    if (this.spare?.cwd !== cwd) this.dropSpare()
+    const starting = this.spare?.process ?? this.start(cwd)
     this.spare = undefined
-    return taken
+    const taken = await starting
+    if (taken.usable && !taken.outdated) return taken
+    await taken.stop()
+    return this.take(cwd)
   }
 
   /** Any loaded process, for work that has no session. */
   async any(): Promise<ExtensionProcess> {
-    const live = [...this.processes].find(candidate => candidate.alive)
+    const live = this.processes.values().find(candidate => candidate.usable && !candidate.outdated)
     if (!live) return this.warm()
-    await live.loaded
-    return live
+    // If it fails to load, the next one is started without the package at fault.
+    await live.loaded.catch(() => {})
+    if (live.usable) return live
+    await live.exited
+    await setImmediate()
+    return this.processes.size > 0 ? this.any() : this.warm()
   }
 
+  /** Ends the spare, once it has finished any work without a session, such as a login. */
   dropSpare(): void {
-    this.spare?.process.then(
-      spare => spare.stop(),
-      () => {},
-    )
+    const retire = async (spare: ExtensionProcess): Promise<void> => {
+      spare.outdated = true
+      while (spare.usable && spare.channel.openCalls > 0) await sleep(RETIRE_RECHECK_MS, undefined, { ref: false })
+      await spare.stop()
+    }
+    // Whoever started it reports a failure to start.
+    this.spare?.process.then(retire, () => {})
     this.spare = undefined
+  }
+
+  /** Makes sure that no later session gets the code that is loaded now. */
+  outdate(): void {
+    for (const running of this.processes) running.outdated = true
+    this.dropSpare()
   }
 
   async close(): Promise<void> {
     this.closed = true
     await Promise.all([...this.processes].map(running => running.stop()))
+    this.reaper.close()
   }
 
   private async start(cwd: string): Promise<ExtensionProcess> {
     const { host } = this
     const piRoot = await ensurePi(host.places.home)
     if (this.closed) throw new Error('the plugin is stopping')
-    const started = new ExtensionProcess(piRoot, cwd, host.loadOptions)
+    const started = new ExtensionProcess(host, piRoot, cwd)
     this.processes.add(started)
     void started.exited.then(() => this.processes.delete(started))
-    host.ctx.emit('pi2dsh/process', started)
-    const report = await started.loaded.catch(async (error: unknown) => {
+    let report: LoadReport
+    try {
+      host.ctx.emit('pi2dsh/process', started)
+      report = await started.loaded
+    } catch (error) {
       await started.stop()
+      const culprit = (await started.exited)?.package
+      if (culprit && !started.skipped.includes(culprit)) return this.start(cwd)
       throw error
-    })
+    }
     if (report.stale) {
       await started.stop()
+      // The version that was set aside is no longer the one that loads.
+      host.setAside.clear()
       return this.start(cwd)
     }
     host.ctx.emit('pi2dsh/loaded', started, report)

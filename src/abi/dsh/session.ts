@@ -3,6 +3,7 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { Scope } from '@deepseek-ai/dsh-scope'
 import type {} from '@deepseek-ai/dsh-session-title'
 import type { Contributions, SessionInfo } from '../protocol/api.ts'
+import { messageOf } from '../protocol/channel.ts'
 import { Commands } from './commands.ts'
 import { createScope } from './compat/imports.ts'
 import { conversationKeys } from './history.ts'
@@ -10,6 +11,9 @@ import type { Host } from './host.ts'
 import { Conversation } from './loop/conversation.ts'
 import type { ExtensionProcess } from './process.ts'
 import { Skills } from './skills.ts'
+
+/** After a failed start, the session goes on without a process for this long. */
+const RETRY_MS = 60_000
 
 export class Session {
   readonly id: string
@@ -25,11 +29,16 @@ export class Session {
   contributions: Contributions | undefined
   /** Whether `ready` has resolved at least once. */
   prepared = false
+  /** When the session last did anything, on the clock of `performance.now`. */
+  lastUsed = 0
   private readonly host: Host
   private readonly skills: Skills
   private reason: SessionInfo['reason']
   private opening: Promise<ExtensionProcess | undefined> | undefined
   private closing: Promise<void> | undefined
+  /** Set while `opening` is a start that failed. */
+  private retryAt: number | undefined
+  private releases = 0
   private disposed = false
 
   constructor(host: Host, agent: Agent, reason: SessionInfo['reason']) {
@@ -50,6 +59,8 @@ export class Session {
 
   /** Resolves when the session can take a request, with its process if it has one. Never rejects. */
   ready(): Promise<ExtensionProcess | undefined> {
+    this.lastUsed = performance.now()
+    if (this.retryAt && this.lastUsed >= this.retryAt) this.release()
     return (this.opening ??= this.open())
   }
 
@@ -74,7 +85,7 @@ export class Session {
   /** Ends the process after `session_shutdown`. The next use of the session starts another. */
   async suspend(reason: 'quit' | 'reload'): Promise<void> {
     const running = this.release()
-    if (reason === 'reload') this.reason = reason
+    if (reason === 'reload' && this.contributions) this.reason = reason
     if (running) await (this.closing = running.stop(reason))
   }
 
@@ -87,12 +98,16 @@ export class Session {
   /** Gives up the process without ending it. */
   release(): ExtensionProcess | undefined {
     const running = this.process
-    if (running || !this.conversation) this.process = this.opening = undefined
+    if (running || !this.conversation || this.retryAt) {
+      this.process = this.opening = this.retryAt = undefined
+      this.releases++
+    }
     return running
   }
 
   /** Takes over a process in which `opened` is the start of this session. */
   adopt(running: ExtensionProcess, opened: Promise<Contributions>): void {
+    this.retryAt = undefined
     this.opening = this.finishOpening(this.attach(running, opened))
   }
 
@@ -101,17 +116,22 @@ export class Session {
     return this.finishOpening(this.conversation && this.start())
   }
 
-  private async start(): Promise<ExtensionProcess> {
+  private async start(): Promise<ExtensionProcess | undefined> {
     const { host } = this
     await this.closing
     const running = await host.pool.take(this.cwd)
-    if (this.disposed) {
-      await running.stop()
-      return running
-    }
+    if (this.disposed) return void (await running.stop())
     this.process = running
+    running.phase = 'opening'
     const opened = this.describe().then(info => running.channel.call.open(info))
-    await this.attach(running, opened)
+    try {
+      await this.attach(running, opened)
+    } catch (error) {
+      const culprit = (await running.exited)?.package
+      if (culprit && !running.skipped.includes(culprit)) return this.start()
+      throw error
+    }
+    if (!this.prepared) host.setAside.remind(this, running.skipped)
     if (host.profile !== 'headless' && host.hasPackages)
       host.pool.warm(this.cwd).catch(error => host.reportFailure(error))
     return running
@@ -119,26 +139,37 @@ export class Session {
 
   private async attach(running: ExtensionProcess, opened: Promise<Contributions>): Promise<ExtensionProcess> {
     this.process = running
-    void running.exited.then(error => {
-      if (this.process !== running) return
-      this.release()
-      if (error) this.host.reportFailure(error, this.id)
-    })
     try {
       this.contribute(await opened)
     } catch (error) {
-      if (this.process === running) await this.suspend('quit')
+      if (this.process === running) this.process = undefined
+      await running.stop()
       throw error
     }
+    void running.exited.then(() => this.process === running && this.release())
+    running.phase = 'serving'
     this.reason = 'resume'
+    this.lastUsed = performance.now()
+    this.host.idleLimit.check()
     return running
   }
 
-  private async finishOpening(starting: Promise<ExtensionProcess> | undefined): Promise<ExtensionProcess | undefined> {
-    const report = (error: unknown): undefined => void this.host.reportFailure(error, this.id)
-    const running = await starting?.catch(report)
-    if (starting && !running) this.opening = undefined
-    if (!this.disposed) await this.host.ctx.parallel('pi2dsh/prepare', this).catch(report)
+  private async finishOpening(
+    starting: Promise<ExtensionProcess | undefined> | undefined,
+  ): Promise<ExtensionProcess | undefined> {
+    const { host, releases } = this
+    let running: ExtensionProcess | undefined
+    try {
+      running = await starting
+    } catch (error) {
+      // A reload has ended the process while it opened.
+      if (releases !== this.releases) return this.ready()
+      this.retryAt = performance.now() + RETRY_MS
+      const message = `This session runs without its Pi packages: ${messageOf(error).replace(/\.$/, '')}. See /pi logs; /pi reload tries again.`
+      if (!host.pool.closed) host.report({ severity: 'error', message }, this.id)
+    }
+    if (!this.disposed)
+      await host.ctx.parallel('pi2dsh/prepare', this).catch(error => host.reportFailure(error, this.id))
     this.prepared = true
     return running
   }

@@ -1,20 +1,33 @@
 /** The few changes that the bridge makes to the `ExtensionAPI` that Pi hands to a factory. */
-import { resolve } from 'node:path'
 import type { Pi } from '../../vendor/types.ts'
 import type { CapabilityName } from '../protocol/capabilities.ts'
 import { messageOf } from '../protocol/channel.ts'
+import { GUARD_EVENTS, SHUTDOWN_HANDLER_MS } from '../protocol/supervision.ts'
+import { exec } from './exec.ts'
 import type { PiHost } from './host.ts'
+import { logError } from './output.ts'
+import { ration } from './rations.ts'
 import { limited, runAs, TimeLimitError } from './supervise.ts'
 
 type Handler = (...args: unknown[]) => unknown
+
+function withinLimit(host: PiHost, event: string, payload: unknown, work: unknown): Promise<unknown> {
+  const { handlerMs } = host.options.timeouts
+  const reason = event === 'session_shutdown' && (payload as Pi.SessionShutdownEvent).reason
+  // The process is about to end, and the packages after this one need their turn.
+  const hurried = (reason === 'quit' || reason === 'reload') && handlerMs > SHUTDOWN_HANDLER_MS
+  return hurried ? limited(work, SHUTDOWN_HANDLER_MS) : limited(work, handlerMs, 'timeouts.handlerMs')
+}
 
 function supervised(host: PiHost, name: string, event: string, handler: Handler): Handler {
   return (...args) =>
     runAs(name, async () => {
       try {
-        return await limited(handler(...args), host.options.timeouts.handlerMs, 'timeouts.handlerMs')
+        return await withinLimit(host, event, args[0], handler(...args))
       } catch (error) {
         const timedOut = error instanceof TimeLimitError
+        logError(`${event} failed`, error)
+        if (timedOut && event !== 'session_shutdown') host.channel.tell.hung(name)
         // Pi blocks the call when a guard throws, and tells only the model.
         if (event === 'tool_call')
           host.report(`its tool_call handler failed, so the call was denied: ${messageOf(error)}`)
@@ -27,18 +40,6 @@ function supervised(host: PiHost, name: string, event: string, handler: Handler)
         }
       }
     })
-}
-
-async function exec(host: PiHost, argv: string[], options: Pi.ExecOptions = {}): Promise<Pi.ExecResult> {
-  const signals = [
-    options.signal,
-    options.timeout && options.timeout > 0 && AbortSignal.timeout(Math.ceil(options.timeout)),
-  ]
-  return host.channel.call.exec(
-    argv,
-    { cwd: resolve(options.cwd ?? host.cwd), env: process.env, maxBuffer: options.maxBuffer },
-    AbortSignal.any(signals.filter(signal => signal instanceof AbortSignal)),
-  )
 }
 
 /** Changes `api` in place, for the package called `name`. */
@@ -56,8 +57,12 @@ export function adaptApi(host: PiHost, name: string, api: Pi.ExtensionAPI): Pi.E
   const on = members.on!
   members.on = (event, handler) => {
     runAs(name, () => host.reportUnavailable(`event:${String(event)}` as CapabilityName, true))
+    if (GUARD_EVENTS.includes(String(event))) host.channel.tell.guarding(name)
     return on(event, supervised(host, name, String(event), handler as Handler))
   }
+  const { on: listen } = api.events
+  api.events.on = (topic, listener) => listen(topic, data => runAs(name, () => listener(data)))
+  ration(name, api)
   api.exec = (command, args, options) => exec(host, [command, ...(args ?? [])], options)
   return api
 }

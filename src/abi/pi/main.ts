@@ -1,37 +1,47 @@
 /** The extension process: makes itself look like the `pi` command to packages, then serves DSH. */
+import { writeFile } from 'node:fs'
+import { Socket } from 'node:net'
 import { join } from 'node:path'
 import { configureHttp } from '../../vendor/internals.ts'
 import { root } from '../../vendor/pi.ts'
 import type { DshApi, PiApi } from '../protocol/api.ts'
-import { Channel, messageOf } from '../protocol/channel.ts'
+import { Channel } from '../protocol/channel.ts'
+import { linePort } from '../protocol/line-port.ts'
+import { CHANNEL_FD } from '../protocol/supervision.ts'
 import { serveCommands } from './commands.ts'
+import { ownDetachedChildren } from './detached.ts'
 import { PiHost } from './host.ts'
 import { serveLoops } from './loop/serve.ts'
 import { serveMcp } from './mcp/index.ts'
 import { serveModels } from './models/index.ts'
+import { captureOutput } from './output.ts'
+import { renewRations } from './rations.ts'
 import { serveSessions } from './session.ts'
+import { isBusy, markCallbacks } from './supervise.ts'
+
+const features = [captureOutput, renewRations, serveSessions, serveLoops, serveCommands, serveModels, serveMcp]
 
 process.argv = [process.execPath, join(root, 'dist', 'bundle', 'cli.js')]
 Object.assign(process.env, { PI_CODING_AGENT: 'true', AI_AGENT: 'pi' })
 await configureHttp()
+ownDetachedChildren()
 
-// Libraries take `process.send` as a sign that they run in their own worker, and would talk into our channel.
-const send = process.send!.bind(process)
-delete process.send
+// When memory runs out, Linux should end this process before DSH.
+if (process.platform === 'linux') writeFile('/proc/self/oom_score_adj', '500', () => {})
 
-const channel = new Channel<DshApi, PiApi>({
-  send: message => send(message, undefined, undefined, () => {}),
-  onMessage: listener => process.on('message', listener),
-})
-process.on('disconnect', () => process.exit())
+const socket = new Socket({ fd: CHANNEL_FD })
+// A package may replace `process.exit`.
+const exit = process.exit.bind(process)
+socket.on('end', () => exit()).on('close', () => exit())
+
+const channel = new Channel<DshApi, PiApi>(linePort(socket, () => exit(1)))
 
 channel.serve({
+  ping: () => ({ busy: isBusy() }),
   async load(options) {
     const host = new PiHost(channel, options)
-    for (const event of ['uncaughtException', 'unhandledRejection'] as const) {
-      process.on(event, (error: unknown) => host.report(`left an error unhandled: ${messageOf(error)}`))
-    }
-    for (const serve of [serveSessions, serveLoops, serveCommands, serveModels, serveMcp]) serve(host)
+    for (const serve of features) serve(host)
+    markCallbacks()
     return host.load()
   },
 })

@@ -1,0 +1,102 @@
+/** Counts each package's faults, sets aside one that keeps failing, and denies tool calls while a guard is missing. */
+import { GUARD_EVENTS } from '../../protocol/supervision.ts'
+import type { Host } from '../host.ts'
+import type { ExtensionProcess, Fault } from '../process.ts'
+import type { Session } from '../session.ts'
+
+const MAX_FAULTS = 3
+
+/** An older fault is forgotten, so that a DSH that runs for weeks keeps a package that fails now and then. */
+const MEMORY_MS = 60 * 60_000
+
+export class SetAside {
+  /** Why each package is set aside. */
+  private readonly reasons = new Map<string, string>()
+  private readonly faults = new Map<string, number[]>()
+  /** Every package that has had a guard since the plugin started. A reload does not clear it. */
+  private readonly guards = new Set<string>()
+  private readonly host: Host
+
+  constructor(host: Host) {
+    this.host = host
+    host.ctx.on('pi2dsh/process', running =>
+      running.channel.serve({
+        guarding: name => void this.guards.add(name),
+        hung: name => this.hung(running, name),
+      }),
+    )
+    host.ctx.on('tools/pre-execute', async (exec, next) => {
+      const session = host.sessionOf(exec.agent)
+      const missing = session?.conversation ? this.missingGuards(session).join(', ') : ''
+      if (!missing) return next()
+      const reason = `the call was denied, because a Pi package that checks tool calls is not running: ${missing}. The user can run /pi reload, or remove it from piPackages.`
+      return { kind: 'deny', reason }
+    })
+  }
+
+  get names(): string[] {
+    return [...this.reasons.keys()]
+  }
+
+  clear(): void {
+    this.reasons.clear()
+    this.faults.clear()
+  }
+
+  /** Tells the user why a process has ended. A fault before its session has started would only repeat. */
+  record(running: ExtensionProcess, { package: name, what }: Fault): void {
+    const { host } = this
+    const sessionId = host.sessionOn(running)?.id
+    host.logs.write(name, `[pi2dsh] ${what}\n`)
+    const restarts = 'It starts again when it is next needed.'
+    if (!name) {
+      // Whoever waits for a start reports its failure.
+      if (running.phase === 'serving') host.alert({ severity: 'error', message: `${what}. ${restarts}` }, sessionId)
+      return
+    }
+    const count = this.count(name)
+    if (running.phase === 'serving' && count < MAX_FAULTS && !this.reasons.has(name)) {
+      const message = `${what}. ${restarts} This is fault ${count} of ${MAX_FAULTS} before the package is set aside; see /pi logs ${name}.`
+      return host.alert({ package: name, severity: 'error', message }, sessionId)
+    }
+    this.reasons.set(name, what)
+    host.pool.dropSpare()
+    host.alert({ package: name, severity: 'error', message: this.explain(name) }, sessionId)
+  }
+
+  /** Tells a session that starts later which packages it runs without. */
+  remind(session: Session, names: string[]): void {
+    for (const name of names.filter(each => this.reasons.has(each))) {
+      const text = `${name}: ${this.explain(name)}`
+      this.host.ctx.emit('pi2dsh/notice', { level: 'error', text, package: name }, session.id)
+    }
+  }
+
+  private explain(name: string): string {
+    const effect = this.guards.has(name)
+      ? 'It checks tool calls, so every tool call is denied until then, or until it is removed from piPackages'
+      : 'None of its tools or handlers run, guards included'
+    return `${this.reasons.get(name)}. The package is set aside until /pi reload. ${effect}; see /pi logs ${name}.`
+  }
+
+  private count(name: string): number {
+    const now = Date.now()
+    const recent = [...(this.faults.get(name) ?? []).filter(time => now - time < MEMORY_MS), now]
+    this.faults.set(name, recent)
+    return recent.length
+  }
+
+  /** The only way to unload a package is to end its process. */
+  private hung(running: ExtensionProcess, name: string): void {
+    if (!running.usable || this.count(name) < MAX_FAULTS) return
+    running.end({ package: name, what: 'its handlers keep running past timeouts.handlerMs' })
+  }
+
+  private missingGuards({ process: running, contributions }: Session): string[] {
+    if (!running) return [...this.guards]
+    return (contributions?.packages ?? [])
+      .filter(({ name, extensions }) => extensions.failed > 0 && this.guards.has(name))
+      .filter(({ events }) => !events.some(event => GUARD_EVENTS.includes(event)))
+      .map(({ name }) => name)
+  }
+}

@@ -1,0 +1,41 @@
+/** What DSH needs to watch over an extension process. */
+
+/** The descriptor, in the extension process, of the socket that carries the channel. */
+export const CHANNEL_FD = 3
+
+/**
+ * The descriptor of a file whose first line names the package that is running, or is empty. DSH can read it while the
+ * process is blocked and after it has died, when no message could get through.
+ */
+export const MARKER_FD = 4
+
+/** Holds one value for each activation of the plugin. Every process that inherits it is ended with that activation. */
+export const OWNER_VARIABLE = 'PI2DSH_OWNER'
+
+/** The events whose handlers can stop a tool call or hide its result. */
+export const GUARD_EVENTS = ['tool_call', 'tool_result']
+
+/** How long one `session_shutdown` handler may take when the process is about to end. */
+export const SHUTDOWN_HANDLER_MS = 2500
+
+/** How long the whole shutdown may take. DSH gives its plugins 5 s to stop. */
+export const SHUTDOWN_MS = 4000
+
+declare module './api.ts' {
+  interface LoadOptions {
+    /** The packages whose extensions are not to be loaded. */
+    setAside: string[]
+  }
+
+  interface PiApi {
+    /** Says whether a handler is running or something waits for the user. No answer means a blocked event loop. */
+    ping(): { busy: boolean }
+  }
+
+  interface DshApi {
+    /** The package has a handler for one of `GUARD_EVENTS`. */
+    guarding(name: string): void
+    /** A handler of the package ran past its time limit. */
+    hung(name: string): void
+  }
+}
