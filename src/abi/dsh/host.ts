@@ -9,7 +9,7 @@ import { Logs } from '../logs/files.ts'
 import { maskSecrets } from '../logs/secrets.ts'
 import type { Contributions, LoadOptions, LoadReport, Notice, Report, Surface } from '../protocol/api.ts'
 import { messageOf } from '../protocol/channel.ts'
-import type { Places, Problem } from '../protocol/packages.ts'
+import { LOCK_FILE, type Places, type Problem } from '../protocol/packages.ts'
 import { placesOf, type Profile, profileOf } from './compat/profile.ts'
 import { IdleLimit, isIdle } from './faults/idle.ts'
 import { SetAside } from './faults/set-aside.ts'
@@ -111,10 +111,15 @@ export class Host {
 
   /** Loads the packages. Only with `strict` does it wait for them, and reject if one is not in order. */
   async start(): Promise<void> {
-    if (!this.hasPackages) return
+    if (!this.hasPackages) return this.dropPins().catch(error => this.reportFailure(error))
     const loading = this.pool.warm().then(spare => spare.loaded)
     if (!this.config.strict) return void loading.catch(error => this.reportFailure(error))
     if (!(await loading).complete) throw new Error('pi2dsh: a package did not load, and `strict` is set; see above')
+  }
+
+  /** Once the last entry is gone, one more process runs, to remove its pins and its folders in the store. */
+  private async dropPins(): Promise<void> {
+    if (existsSync(join(this.places.profile, LOCK_FILE))) await (await this.pool.take(process.cwd())).stop()
   }
 
   /** Runs work that has no session on a live process or the spare. */

@@ -8,6 +8,7 @@ import type { DshApi, PiApi } from '../protocol/api.ts'
 import { Channel } from '../protocol/channel.ts'
 import { linePort } from '../protocol/line-port.ts'
 import { CHANNEL_FD } from '../protocol/supervision.ts'
+import { serveChildren } from './children/index.ts'
 import { serveCommands } from './commands.ts'
 import { ownDetachedChildren } from './detached.ts'
 import { PiHost } from './host.ts'
@@ -19,7 +20,16 @@ import { renewRations } from './rations.ts'
 import { serveSessions } from './session.ts'
 import { isBusy, markCallbacks } from './supervise.ts'
 
-const features = [captureOutput, renewRations, serveSessions, serveLoops, serveCommands, serveModels, serveMcp]
+const features = [
+  captureOutput,
+  renewRations,
+  serveSessions,
+  serveLoops,
+  serveCommands,
+  serveModels,
+  serveMcp,
+  serveChildren,
+]
 
 process.argv = [process.execPath, join(root, 'dist', 'bundle', 'cli.js')]
 Object.assign(process.env, { PI_CODING_AGENT: 'true', AI_AGENT: 'pi' })

@@ -4,10 +4,31 @@ import { writeSync } from 'node:fs'
 import { setImmediate } from 'node:timers'
 import { MARKER_FD } from '../protocol/supervision.ts'
 
-const running = new AsyncLocalStorage<string | undefined>()
+/** Adds up the time during which at least one wait is open. */
+class Waits {
+  open = 0
+  private began = 0
+  private past = 0
+
+  get total(): number {
+    return this.past + (this.open > 0 ? performance.now() - this.began : 0)
+  }
+
+  async during<T>(wait: Promise<T>): Promise<T> {
+    if (this.open++ === 0) this.began = performance.now()
+    try {
+      return await wait
+    } finally {
+      if (--this.open === 0) this.past += performance.now() - this.began
+    }
+  }
+}
+
+const running = new AsyncLocalStorage<{ name: string | undefined; forChildren: Waits } | undefined>()
+const forUser = new Waits()
 
 /** The package that started the current chain of calls, timers included. */
-export const currentPackage = (): string | undefined => running.getStore()
+export const currentPackage = (): string | undefined => running.getStore()?.name
 
 let marked: string | undefined
 let clearing = false
@@ -29,46 +50,37 @@ function mark(name: string | undefined): void {
 
 /** From now on the marker follows every timer, promise and I/O callback to the package that set it up. */
 export function markCallbacks(): void {
-  createHook({ before: () => mark(running.getStore()) }).enable()
+  createHook({ before: () => mark(currentPackage()) }).enable()
 }
 
 export function runAs<T>(name: string | undefined, work: () => T): T {
   const outer = marked
   mark(name)
   try {
-    return running.run(name, work)
+    return running.run({ name, forChildren: new Waits() }, work)
   } finally {
     mark(outer)
   }
 }
 
-let openWaits = 0
-let waitBegan = 0
-let waited = 0
-
-/** A clock that stands still while a package waits for the user. */
-const workingTime = (): number => (openWaits > 0 ? waitBegan : performance.now()) - waited
-
 /** Keeps the time until `wait` settles out of every time limit. */
-export async function waitingForUser<T>(wait: Promise<T>): Promise<T> {
-  if (openWaits++ === 0) waitBegan = performance.now()
-  try {
-    return await wait
-  } finally {
-    if (--openWaits === 0) waited += performance.now() - waitBegan
-  }
-}
+export const waitingForUser = <T>(wait: Promise<T>): Promise<T> => forUser.during(wait)
+
+/** Keeps it out of the limit of the current handler alone, so that the guards of the child's calls keep theirs. */
+export const waitingForChild = <T>(wait: Promise<T>): Promise<T> => running.getStore()?.forChildren.during(wait) ?? wait
 
 let openWork = 0
 
 /** Whether a handler or a load is unfinished, or a package waits for the user. */
-export const isBusy = (): boolean => openWaits + openWork > 0
+export const isBusy = (): boolean => forUser.open + openWork > 0
 
 export class TimeLimitError extends Error {}
 
 /** Rejects with a TimeLimitError that names `setting`, if any, when `work` takes longer than `ms`. The work itself goes on. */
 export async function limited<T>(work: T | PromiseLike<T>, ms: number, setting?: string): Promise<T> {
   if (typeof (work as PromiseLike<T> | undefined)?.then !== 'function') return work
+  const forChildren = running.getStore()?.forChildren
+  const workingTime = (): number => performance.now() - forUser.total - (forChildren?.total ?? 0)
   const deadline = workingTime() + ms
   let timer: NodeJS.Timeout | undefined
   const expiry = new Promise<never>((_, reject) => {
