@@ -59,11 +59,14 @@ class Vendors {
   script = []
   /** API keys that a model accepts besides its provider's newest access token. */
   apiKeys = []
+  /** More JSON to serve, by path. */
+  pages = {}
 
   async serve(request, response) {
     const { host, pathname } = new URL(request.url, `https://${request.headers.host}`)
     const body = await readBody(request)
     const protocol = protocolAt(pathname)
+    if (this.pages[pathname]) return sendJson(response, [200, this.pages[pathname]])
     if (!protocol) {
       return sendJson(response, (await this.accounts.answer(host + pathname, body, request.headers)) ?? [404, {}])
     }

@@ -1,5 +1,5 @@
 /** Rows for models and providers. */
-import { type Rows, same } from './row.ts'
+import { differs, type Rows, same } from './row.ts'
 
 export const modelRows = {
   'event:model_select': same,
@@ -7,12 +7,16 @@ export const modelRows = {
   'pi.setModel': same,
   'pi.getThinkingLevel': same,
   'pi.setThinkingLevel': same,
-  'pi.registerProvider': same,
+  'pi.registerProvider': differs(
+    "A provider with credentials becomes a DSH route of its own. It cannot change a route of DSH's adapters.",
+  ),
   'pi.unregisterProvider': same,
-  'pi.registerVirtualModel': same,
+  'pi.registerVirtualModel': differs('DSH retries on the model that the router chose, so `reason` is never "retry".'),
   'pi.unregisterVirtualModel': same,
-  'ctx.model': same,
-  'ctx.modelRegistry': same,
-  'ctx.scopedModels': same,
+  'ctx.model': differs('For a route of DSH\'s adapters, `api` is "dsh", `baseUrl` is no address and every cost is 0.'),
+  'ctx.modelRegistry': differs(
+    "It lists DSH's routes too. Their key is a placeholder: call them with `complete` or `stream`.",
+  ),
+  'ctx.scopedModels': differs("Always empty, since DSH's picker has no scope."),
   'ctx.thinkingLevel': same,
 } satisfies Rows

@@ -1,0 +1,164 @@
+// Packages' providers as DSH routes, and the session's model between DSH's picker and packages.
+import assert from 'node:assert/strict'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { repo } from '../rig/index.js'
+import { age, AUTH, defaultModel, linkIn, loginSession, picker, stored, worldWithVendors } from './steps.js'
+
+const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
+
+test('in dsh web', async t => {
+  const { world, vendors, accounts } = await worldWithVendors(t, {
+    packages: [join(import.meta.dirname, 'acme.js')],
+    env: { KIMI_API_KEY: 'kimi-key-from-variable' },
+  })
+  const web = await world.web()
+  const session = await loginSession(web)
+  await web.until(async () => (await session.commands()).some(command => command.name === 'use'))
+  const current = async () => Object.values((await session.rpc('models')).current).join(' ')
+  const which = async () => (await session.command('/which')).text
+
+  await t.test("a package's choice holds for the session, shows in the picker and leaves the default", async () => {
+    assert.equal(await which(), 'deepseek-official deepseek-v4-flash high')
+    await session.rpc('selectModel', {
+      provider: 'deepseek-official',
+      model: 'deepseek-v4-flash',
+      reasoningEffort: 'max',
+    })
+    const settings = world.read('$DSH_HOME/settings.yaml')
+    await session.command('/use deepseek-official deepseek-v4-pro minimal')
+    const { body } = (await session.prompt('Hello')).requests[0]
+    assert.deepEqual([body.model, body.reasoning_effort], ['deepseek-v4-pro', 'low'])
+    assert.equal(await current(), 'deepseek-official deepseek-v4-pro low')
+    assert.equal(world.read('$DSH_HOME/settings.yaml'), settings)
+  })
+
+  await t.test("the user's next pick wins, and packages hear of each change once", async () => {
+    await session.rpc('selectModel', {
+      provider: 'deepseek-official',
+      model: 'deepseek-v4-flash',
+      reasoningEffort: 'max',
+    })
+    assert.equal((await session.prompt('Hello')).requests[0].body.model, 'deepseek-v4-flash')
+    assert.deepEqual(world.readLines('trace.jsonl'), [
+      ['high', 'max'],
+      ['deepseek-v4-flash', 'deepseek-v4-pro'],
+      ['max', 'low'],
+      ['low', 'max'],
+      ['deepseek-v4-pro', 'deepseek-v4-flash'],
+    ])
+  })
+
+  await t.test('a provider with only a key in the environment is a route once a package picks it', async () => {
+    assert.deepEqual(Object.keys(await picker(session)), ['deepseek-official', 'echo'])
+    vendors.apiKeys.push('kimi-key-from-variable')
+    await session.command('/use kimi-coding k3')
+    assert.equal((await session.prompt('Hello')).text, 'kimi-coding answers')
+    vendors.apiKeys.pop()
+    assert.match((await session.prompt('Hello')).reason.error.message, /401: \[hidden\] is not/)
+  })
+
+  await t.test('a provider registered later, with a stream function of its own, answers', async () => {
+    await session.command('/late')
+    await web.until(async () => (await picker(session)).late)
+    await session.rpc('selectModel', { provider: 'late', model: 'echo' })
+    assert.equal((await session.prompt('Again')).text, 'echo: Hello')
+  })
+
+  await t.test("a package's own login flow, with its words shown as text; a turn; a refresh", async () => {
+    web.onQuestion = question => (linkIn(question) ? accounts.approveLink(linkIn(question)) : question.options[0].label)
+    assert.match((await session.command('/login acme')).text, /^Signed in to .* Its model is in the model picker\.$/)
+    assert.ok(
+      web.questions.at(-1).detail.endsWith(String.raw`\!\[x\]\(https\:\/\/acme\.test\/x\.png\) \<b\>now\<\/b\>`),
+    )
+    await session.rpc('selectModel', { provider: 'acme', model: 'one' })
+    age(world, 'acme', 1)
+    assert.equal((await session.prompt('Hello')).text, 'acme answers')
+    assert.deepEqual(accounts.refreshes, ['acme'])
+    assert.equal(vendors.requests.at(-1).token, stored(world).acme.access)
+  })
+
+  await t.test('errors cross: one that can pass is tried again, another ends the turn', async () => {
+    vendors.script = [
+      { status: 503, error: 'overloaded' },
+      { text: 'recovered' },
+      { status: 400, error: 'no such tool' },
+    ]
+    const retried = await session.prompt('One')
+    assert.equal(retried.text, 'recovered')
+    assert.equal(retried.events.filter(event => event.type === 'llm/retry').length, 1)
+    assert.match((await session.prompt('Two')).reason.error.message, /no such tool/)
+  })
+
+  await t.test("cancelling a turn hangs up on the provider's server", async () => {
+    vendors.script = [{ text: 'half', hang: true }]
+    const { reason } = await session.turn(async () => {
+      await session.send('Three')
+      await web.until(() => vendors.script.length === 0)
+      await session.cancel()
+    })
+    assert.equal(reason.kind, 'aborted')
+    await web.until(() => vendors.requests.at(-1).aborted)
+  })
+
+  await t.test('an image reaches the provider', async () => {
+    await session.prompt([{ type: 'image', mediaType: 'image/png', data: PIXEL }])
+    assert.match(vendors.requests.at(-1).text, /"url":"data:image\/png;base64,iVBOR/)
+  })
+
+  await t.test("after a restart the session goes on with the package's model", async () => {
+    await web.restart()
+    await web.until(async () => (await session.rpc('models')).routable)
+    assert.equal((await session.prompt('Back')).text, 'acme answers')
+    assert.equal(await which(), 'acme one off')
+  })
+
+  await t.test("a damaged auth.json leaves DSH's models to packages, and a failing stream its message", async () => {
+    const other = await web.session()
+    await other.rpc('selectModel', { provider: 'echo', model: 'echo' })
+    assert.match((await other.prompt('throw')).reason.error.message, /the echo is broken/)
+    world.write(AUTH, '{"acme": {')
+    await other.command('/use deepseek-official deepseek-v4-pro')
+    assert.equal((await other.prompt('Hello')).requests[0].body.model, 'deepseek-v4-pro')
+    world.write(AUTH, {})
+  })
+
+  await t.test('its routes go when the package is removed', async () => {
+    world.configure({ piPackages: [] })
+    await web.until(async () => !(await picker(session)).echo)
+    assert.equal(web.stderr, '')
+  })
+})
+
+test("pi-provider-litellm's discovered model is the default in headless, and makes a tool call", async t => {
+  const { world, vendors } = await worldWithVendors(t, ({ url }) => ({
+    packages: [join(repo, 'test/hosts/corpus/node_modules/pi-provider-litellm')],
+    rows: [defaultModel('litellm', 'gateway-chat')],
+    files: { 'note.txt': 'the note says plum' },
+    env: { LITELLM_BASE_URL: url, LITELLM_API_KEY: 'gateway-key' },
+  }))
+  vendors.apiKeys.push('gateway-key')
+  vendors.pages['/model/info'] = { data: [{ model_name: 'gateway-chat', model_info: { mode: 'chat' } }] }
+  vendors.script = [{ call: { name: 'read', args: { file_path: 'note.txt' } } }, { text: 'It says plum.' }]
+  const { stdout, stderr } = await world.dsh('What does the note say?')
+  assert.deepEqual([stdout, stderr], ['It says plum.\n', ''])
+  const { body, headers } = vendors.requests[1]
+  assert.equal(body.model, 'gateway-chat')
+  assert.match(body.messages.at(-1).content, /the note says plum/)
+  assert.ok(headers['x-litellm-session-id'])
+})
+
+test("a provider in Pi's models.json is usable as the default, with no package", async t => {
+  const { world, vendors } = await worldWithVendors(t, { rows: [defaultModel('local', 'small')] })
+  const local = {
+    baseUrl: `${vendors.url}/local`,
+    api: 'openai-completions',
+    apiKey: 'local-key',
+    models: [{ id: 'small' }],
+  }
+  world.write('$AGENT/models.json', { providers: { local } })
+  vendors.apiKeys.push('local-key')
+  assert.equal((await world.dsh('Hello')).stdout, 'local answers\n')
+  world.configure({}, [defaultModel('local', 'smal')])
+  assert.match((await world.dsh('Hello')).stderr, /local has no model "smal"\. It has: small\./)
+})
