@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { startGitServer } from './git-server.js'
@@ -111,14 +111,34 @@ test('a git source gets its dependencies, keeps its own files, and leaves its pa
   }
 })
 
+test("a checkout's workspaces run no script, and its links lead no write out of it", async t => {
+  const registry = await startRegistry(t)
+  const profile = createProfile(t, { registry, files: { [`${PROFILE}/.npmrc`]: 'fund=false' } })
+  const repository = (await startGitServer(t)).repository('acme/tools')
+  symlinkSync(profile.path('written'), join(repository.cwd, '.npmrc'))
+  repository.commit({
+    'package.json': { workspaces: ['part'] },
+    'part/package.json': { name: 'part', version: '1.0.0', scripts: { prepare: `touch ${profile.path('prepared')}` } },
+    'extensions/say.js': sayer('say', '1'),
+  })
+  const { names, packages } = await profile.resolve([repository.url])
+  assert.deepEqual(names, ['tools'])
+  assert.ok(existsSync(join(packages[0].root, 'node_modules/part/package.json')))
+  assert.deepEqual(readdirSync(profile.cwd), [])
+})
+
 test('a dependency from git is not built unless scripts are allowed', async t => {
   const registry = await startRegistry(t)
   const profile = createProfile(t, { registry })
   const repository = (await startGitServer(t)).repository('acme/words')
   const prepare = `node -e "require('fs').writeFileSync('${profile.path('prepared')}', '')"`
   repository.commit({ 'package.json': { name: 'words', version: '1.0.0', scripts: { prepare } } })
-  registry.publishSayer('tools', '1.0.0', { dependencies: { words: `git+${repository.url}` } })
+  const files = { 'extensions/say.js': sayer('say', '1', `import 'words'`) }
+  registry.publish('tools', '1.0.0', files, { dependencies: { words: `git+${repository.url}` } })
 
+  const { verdict, findings } = await profile.inspect('tools')
+  assert.deepEqual([verdict, findings.length], ['review', 1])
+  assert.match(findings[0].message, /dependencies were not inspected: one comes from git/)
   const { problems } = await profile.resolve(['tools'])
   assert.match(problems[0].message, /has a dependency from git.*allowScripts: true/)
   assert.equal(profile.exists('prepared'), false)

@@ -33,7 +33,9 @@ export async function runPackageCommand(
     const task = () => (name === 'inspect' ? inspectText(spec, json, options) : snapshotText(spec, folder, options))
     return { text: await withProgress(options.progress, doing, task) }
   } catch (cause) {
-    throw new Error(printable(`cannot ${name} "${shown}": ${(cause as Error).message}`), { cause })
+    // A complaint about a source is worded to follow the source's label.
+    const reason = (cause as Error).message.replace(/^(?=(?:is|was|has) )/, 'it ')
+    throw new Error(printable(`cannot ${name} "${shown}": ${reason}`), { cause })
   }
 }
 

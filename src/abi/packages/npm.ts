@@ -1,5 +1,5 @@
 /** Installs dependencies with the user's own npm, so that registries, mirrors, proxies and tokens apply. */
-import { existsSync } from 'node:fs'
+import { existsSync, lstatSync } from 'node:fs'
 import { copyFile, mkdtemp, rename, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { readJson, type JsonObject } from './json-file.ts'
@@ -39,6 +39,17 @@ const QUICK_RETRIES = { npm_config_fetch_retry_mintimeout: '500', npm_config_fet
 /** npm builds a git dependency by running its scripts, and some versions do so even under --ignore-scripts. */
 const NO_GIT = 'pi2dsh-refuses-git-dependencies'
 
+/** npm 10 runs the `prepare` script of a workspace or a `file:` dependency under --ignore-scripts too. */
+const NO_SHELL = '--script-shell=/usr/bin/true'
+
+/** What `allowScripts: true` consents to, which npm 12 refuses by default. As variables, older versions ignore them. */
+const CONSENT = { npm_config_dangerously_allow_all_scripts: 'true', npm_config_allow_git: 'all' }
+
+export class GitDependencyError extends Error {
+  override message =
+    'it has a dependency from git, which npm builds by running scripts; only an entry with allowScripts: true can install it'
+}
+
 const LOCKS = ['package-lock.json', 'npm-shrinkwrap.json']
 
 /** Runs npm in `folder` on `manifest` and `tree`, and leaves the folder's own npm files as they were. */
@@ -52,7 +63,9 @@ async function npm<T>(
   const { profile, allowScripts, signal } = options
   const aside = await mkdtemp(join(folder, '.pi2dsh-'))
   const names = ['package.json', '.npmrc', ...LOCKS]
-  for (const name of names) if (existsSync(join(folder, name))) await rename(join(folder, name), join(aside, name))
+  // A link to nowhere counts as present: writing through it would create a file outside the folder.
+  const present = names.filter(name => lstatSync(join(folder, name), { throwIfNoEntry: false }))
+  for (const name of present) await rename(join(folder, name), join(aside, name))
   try {
     await writeFile(join(folder, 'package.json'), JSON.stringify(manifest))
     // A package's own .npmrc can send the user's variables to any host, so it needs the same consent as scripts.
@@ -62,14 +75,18 @@ async function npm<T>(
     const shipped = LOCKS.map(name => join(aside, name)).findLast(existsSync)
     if (tree) await writeFile(lock, JSON.stringify({ lockfileVersion: 3, packages: { '': manifest, ...tree } }))
     else if (shipped) await copyFile(shipped, lock)
-    const flags = [...FLAGS, ...(allowScripts ? [] : [`--git=${NO_GIT}`])]
-    return read(await run('npm', [...args, ...flags], { cwd: folder, env: QUICK_RETRIES, signal }))
+    const flags = [...FLAGS, ...(allowScripts ? [] : [`--git=${NO_GIT}`, NO_SHELL])]
+    const ownRetries = Object.keys(process.env).some(name => /^npm_config_fetch.retry.m/i.test(name))
+    const env = { ...(!ownRetries && QUICK_RETRIES), ...(allowScripts && CONSENT) }
+    return read(await run('npm', [...args, ...flags], { cwd: folder, env, signal }))
   } catch (error) {
-    throw error instanceof ProgramError ? new Error(explain(error.message)) : error
+    if (!(error instanceof ProgramError)) throw error
+    const needsGit = !allowScripts && [NO_GIT, 'code EALLOWGIT'].some(sign => error.message.includes(sign))
+    throw needsGit ? new GitDependencyError() : new Error(explain(error.message))
   } finally {
     for (const name of names) {
       await rm(join(folder, name), { force: true })
-      if (existsSync(join(aside, name))) await rename(join(aside, name), join(folder, name))
+      if (present.includes(name)) await rename(join(aside, name), join(folder, name))
     }
     await rm(aside, { recursive: true, force: true })
   }
@@ -116,9 +133,7 @@ function explain(output: string): string {
   const code = /^npm (?:error|ERR!) code (\S+)/m.exec(output)?.[1] ?? ''
   const details = lines.filter(line => line && !/^(?:code|errno|syscall|A complete log|at |npm warn)/.test(line))
   const said = `npm said "${(details[0] ?? code).slice(0, 300)}"`
-  if (output.includes(NO_GIT)) {
-    return 'it has a dependency from git, which npm builds by running scripts; only an entry with allowScripts: true can install it'
-  }
+  if (code.startsWith('EALLOW')) return `${said}; allow that in your npm settings if you trust it`
   if (code === 'E404') return `${said}; check the name (npm names are lower case) and your registry`
   if (code === 'ETARGET') return `${said}; choose a version that the registry has`
   if (code === 'EINTEGRITY') {

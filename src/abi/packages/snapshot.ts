@@ -1,15 +1,14 @@
 /** `/pi snapshot`: writes a copy of a package that can be reviewed, and that runs with no network. */
-import { createHash } from 'node:crypto'
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs'
-import { cp, mkdir, readFile, rename, rm, symlink } from 'node:fs/promises'
+import { cp, mkdir, rename, rm, symlink } from 'node:fs/promises'
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
-import { extract } from 'tar'
+import { unpackPublished } from './archive.ts'
 import type { CommandOptions } from './commands.ts'
 import { buildReport, type Report } from './inspect/report.ts'
 import { fetchSource, installDependencies } from './install.ts'
 import { isObject, readJsonIfSound, writeJson } from './json-file.ts'
 import type { Pin } from './lock.ts'
-import { downloadArchive, type NpmOptions } from './npm.ts'
+import type { NpmOptions } from './npm.ts'
 import { identify, isFile } from './resources.ts'
 import { hashFile, listFiles, SNAPSHOT_FILE, SNAPSHOT_VERSION } from './snapshot-check.ts'
 import { parseSource, withoutCredentials, type NpmSource } from './source.ts'
@@ -67,7 +66,7 @@ async function gather({ source, root, pin }: Spec, scratch: string, options: Npm
     return undefined
   }
   const fetched: Pin = await fetchSource(source, scratch, pin, options)
-  if (source.type === 'npm') await unpackPublished(source, fetched, scratch, options)
+  if (source.type === 'npm') await usePublished(source, fetched, scratch, options)
   return fetched
 }
 
@@ -79,15 +78,8 @@ function cameFromRegistry(name: string, root: string): boolean {
   return typeof range === 'string' && !/[:/]/.test(range)
 }
 
-/** npm renames and rewrites a few files as it installs, so the package's own files come from its archive. */
-async function unpackPublished(source: NpmSource, pin: Pin, scratch: string, options: NpmOptions): Promise<void> {
-  const archive = await downloadArchive(scratch, `${source.name}@${pin.version}`, options)
-  const bytes = await readFile(archive)
-  const matches = pin.integrity!.split(/\s+/).some(hash => {
-    const [algorithm = ''] = hash.split('-')
-    return hash === `${algorithm}-${createHash(algorithm).update(bytes).digest('base64')}`
-  })
-  if (!matches) throw new Error('its archive does not have the integrity that was recorded for it; check your registry')
+/** Swaps npm's copy of the package for the published files, and keeps the dependencies nested in it. */
+async function usePublished(source: NpmSource, pin: Pin, scratch: string, options: NpmOptions): Promise<void> {
   const installed = packageRoot(scratch, source)
   const folder = join(scratch, 'package')
   await mkdir(folder)
@@ -95,10 +87,7 @@ async function unpackPublished(source: NpmSource, pin: Pin, scratch: string, opt
     await rename(join(installed, 'node_modules'), join(folder, 'node_modules'))
   }
   await rm(installed, { recursive: true })
-  // npm unpacks no links either. tar itself refuses a path that leaves the folder.
-  const filter = (_path: string, entry: { type: string }) => entry.type.endsWith('File')
-  await extract({ file: archive, cwd: folder, strip: 1, filter, preserveOwner: false })
-  await rm(archive)
+  await unpackPublished(`${source.name}@${pin.version}`, pin.integrity, folder, options)
 }
 
 /** Under `node_modules` a package finds itself by name; in `package/` it needs a link for that. */

@@ -1,11 +1,14 @@
 /** `/pi inspect`: reports on a spec, and leaves the lock file and the store as they are. */
+import { join } from 'node:path'
 import type { CommandOptions } from '../commands.ts'
+import { checkOut } from '../git.ts'
 import { fetchSource } from '../install.ts'
+import { GitDependencyError } from '../npm.ts'
 import { openSnapshot } from '../snapshot-check.ts'
 import { withoutCredentials } from '../source.ts'
 import { understand } from '../spec.ts'
 import { folderName, openFolder, packageRoot, withScratch } from '../store.ts'
-import { buildReport, type Report } from './report.ts'
+import { buildReport, type Report, type Subject } from './report.ts'
 
 export async function inspect(text: string, options: CommandOptions): Promise<{ report: Report; origin: string }> {
   const { places, signal } = options
@@ -19,11 +22,28 @@ export async function inspect(text: string, options: CommandOptions): Promise<{ 
   }
   const stored = pin && openFolder(places.home, folderName(source, pin, false), source)
   if (stored) return { origin, report: await buildReport({ ...subject, root: stored.root }, signal) }
+  const npm = { profile: places.profile, allowScripts: false, signal }
+  try {
+    return await withScratch(places.home, async scratch => {
+      const fetched = { pin: await fetchSource(source, scratch, pin, npm), root: packageRoot(scratch, source) }
+      return { origin, report: await buildReport({ ...subject, ...fetched }, signal) }
+    })
+  } catch (error) {
+    if (!(error instanceof GitDependencyError)) throw error
+  }
   return withScratch(places.home, async scratch => {
-    const fetched = await fetchSource(source, scratch, pin, { profile: places.profile, allowScripts: false, signal })
-    return {
-      origin,
-      report: await buildReport({ ...subject, pin: fetched, root: packageRoot(scratch, source) }, signal),
+    const alone: Pick<Subject, 'root' | 'pin' | 'withoutDependencies'> = {
+      root: join(scratch, 'package'),
+      pin,
+      withoutDependencies: true,
     }
+    if (source.type === 'git') {
+      alone.pin = { commit: await checkOut(source, alone.root, pin?.commit, signal) }
+    } else {
+      const { unpackPublished } = await import('../archive.ts')
+      const spec = `${source.name}@${pin?.version ?? source.wanted ?? 'latest'}`
+      await unpackPublished(spec, pin?.integrity, alone.root, npm)
+    }
+    return { origin, report: await buildReport({ ...subject, ...alone }, signal) }
   })
 }

@@ -20,6 +20,8 @@ export interface Subject {
   /** Used when the manifest has no name. */
   name?: string
   pin?: Pick<Pin, 'integrity' | 'commit'>
+  /** The dependencies could not be fetched without running scripts. */
+  withoutDependencies?: boolean
 }
 
 export interface Report {
@@ -44,13 +46,14 @@ export interface Report {
   notice: string
 }
 
-export async function buildReport({ source, type, root, name, pin }: Subject, signal: AbortSignal): Promise<Report> {
+export async function buildReport(subject: Subject, signal: AbortSignal): Promise<Report> {
+  const { source, type, root, name, pin } = subject
   const base = isFile(root) ? dirname(root) : root
   const shown = (paths: string[]) => paths.map(path => relative(base, path).replaceAll(sep, '/'))
   const resources = await findResources(root, {}, type === 'local')
   const closure = await new Closure(base, resources.extensions).walk(signal)
   const dependencies = findDependencies(root)
-  const { findings } = closure
+  const findings = subject.withoutDependencies ? excuseDependencies(closure.findings, root) : closure.findings
   const blocked = findings.some(finding => finding.level === 'blocks')
   const at = (places: Location[]) => [
     ...new Map(places.map(({ file, line }) => [`${file}:${line}`, { file, line }])).values(),
@@ -84,6 +87,22 @@ export async function buildReport({ source, type, root, name, pin }: Subject, si
   }
 }
 
+/** Replaces the findings that only say that a declared dependency is absent with one that says why. */
+function excuseDependencies(findings: Finding[], root: string): Finding[] {
+  const declared = dependencyNames(root)
+  const message =
+    'its dependencies were not inspected: one comes from git, which npm builds by running scripts, so the entry needs allowScripts: true'
+  return [
+    { level: 'review', file: 'package.json', line: 1, message },
+    ...findings.filter(({ unresolved }) => !declared.some(name => `${unresolved}/`.startsWith(`${name}/`))),
+  ]
+}
+
+function dependencyNames(root: string): string[] {
+  const { dependencies, optionalDependencies } = manifestOf(root)
+  return Object.keys({ ...Object(dependencies), ...Object(optionalDependencies) })
+}
+
 function grouped<T>(items: T[], key: (item: T) => string): [string, T[]][] {
   return [...Map.groupBy(items, key)].sort(([a], [b]) => (a < b ? -1 : 1))
 }
@@ -102,8 +121,7 @@ function licenseOf(root: string): string | undefined {
 function findDependencies(root: string): string[] {
   const folders = new Set([root])
   for (const folder of folders) {
-    const { dependencies, optionalDependencies } = manifestOf(folder)
-    for (const name of Object.keys({ ...Object(dependencies), ...Object(optionalDependencies) })) {
+    for (const name of dependencyNames(folder)) {
       const places = createRequire(join(folder, 'package.json')).resolve.paths('a-package') ?? []
       const manifest = places.map(place => join(place, name, 'package.json')).find(isFile)
       if (manifest) folders.add(realpathSync(dirname(manifest)))
