@@ -3,9 +3,9 @@ import { piAi } from '../../../vendor/pi.ts'
 import type { Pi, PiAi } from '../../../vendor/types.ts'
 import { DSH_API } from '../../convert/messages.ts'
 import { PiAnswer } from '../../convert/stream.ts'
-import { messageOf } from '../../protocol/channel.ts'
+import type { DshApi } from '../../protocol/api.ts'
+import { type Caller, messageOf } from '../../protocol/channel.ts'
 import { type ModelInfo, type ModelRequest, type Route, THINKING_LEVELS } from '../../protocol/models.ts'
-import type { PiHost } from '../host.ts'
 
 type Model = PiAi.Model<PiAi.Api>
 
@@ -42,7 +42,7 @@ export function toPiModel(provider: string, route: string, info: ModelInfo): Mod
 
 /** The stream function of every host route. Its failures end the stream, as Pi expects. */
 export function streamHost(
-  host: PiHost,
+  host: { channel: { call: Pick<Caller<DshApi>, 'streamHost'> } },
   model: Model,
   { messages }: PiAi.TranscriptContext,
   { signal = new AbortController().signal, reasoning, temperature, maxTokens }: PiAi.SimpleStreamOptions = {},
