@@ -1,6 +1,7 @@
 /** The Cordis plugin that DSH loads for the `pi2dsh` row. */
 import type { Context } from '@deepseek-ai/cordis'
 import { installCompaction } from './abi/dsh/compaction.ts'
+import { installChildren } from './abi/dsh/children/index.ts'
 import { serveExec } from './abi/dsh/exec.ts'
 import { installHeadless } from './abi/dsh/headless.ts'
 import { Host } from './abi/dsh/host.ts'
@@ -34,6 +35,7 @@ export const Config = {
 } as const
 
 const features = [
+  installChildren,
   installLoopHooks,
   installGuards,
   installHeadless,
