@@ -1,24 +1,9 @@
 /** Pi's MCP files, merged into one list of servers. */
-import { existsSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
-import { join } from 'node:path'
 import type { ParseError } from 'jsonc-parser'
 import { z } from 'zod'
 import { parseEntry, serverKey, serverLabel, withKnownKeys, type Server } from './entry.ts'
 import { literalSecrets } from './secrets.ts'
-
-/** The user's files that exist, weakest first. */
-export const userFiles = (home: string, agentDir: string): string[] =>
-  [
-    join(home, '.config', 'mcp', 'mcp.json'),
-    join(home, '.agents', 'mcp.json'),
-    join(home, '.agents', 'mcp', 'mcp.json'),
-    join(agentDir, 'mcp.json'),
-  ].filter(path => existsSync(path))
-
-/** A project's files that exist, weakest first. They outrank the user's. */
-export const projectFiles = (cwd: string): string[] =>
-  [join(cwd, '.mcp.json'), join(cwd, '.pi', 'mcp.json')].filter(path => existsSync(path))
 
 export interface Layers {
   /** Switched-off servers are included, because they still outrank a registered server of that name. */

@@ -4,7 +4,8 @@ import type { Pi } from '../../vendor/types.ts'
 export interface McpState {
   /** The package that registers `/mcp`, which in Pi replaces the built-in MCP support. */
   takenOverBy?: string
-  projectTrusted: boolean
+  /** The project's MCP files, if it is trusted. */
+  projectFiles: string[]
   registered: { name: string; package: string; config: Pi.McpServerConfig }[]
   /** The process's environment, in which a package may have set what its servers refer to. */
   env: Record<string, string | undefined>

@@ -2,7 +2,8 @@
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { parseEntry, type Server, serverKey, serverLabel } from '../../mcp/entry.ts'
-import { projectFiles, readLayers, userFiles } from '../../mcp/layers.ts'
+import { projectFiles, userFiles } from '../../mcp/files.ts'
+import { readLayers } from '../../mcp/layers.ts'
 import type { Environment } from '../../mcp/references.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import type { McpState } from '../../protocol/mcp.ts'
@@ -21,11 +22,8 @@ function agentDir(): string {
 /** `state` is absent for a session that needs no extension process. */
 export async function wantedServers(host: Host, session: Session, state: McpState | undefined): Promise<Wanted[]> {
   if (state?.takenOverBy) return []
-  const trusted = state?.projectTrusted ?? host.config.trustProject
-  const { servers, problems } = await readLayers([
-    ...userFiles(homedir(), agentDir()),
-    ...(trusted ? projectFiles(session.cwd) : []),
-  ])
+  const project = state?.projectFiles ?? (host.config.trustProject ? projectFiles(session.cwd) : [])
+  const { servers, problems } = await readLayers([...userFiles(homedir(), agentDir()), ...project])
   const wanted = servers.map((server): Wanted => ({ ...server, env: process.env }))
   for (const { name, package: source, config } of state?.registered ?? []) {
     if (servers.some(server => serverKey(server.name) === serverKey(name))) continue

@@ -1,9 +1,10 @@
 /** The extension process's part of MCP: it tells DSH what the packages have registered. */
 import { pi } from '../../../vendor/pi.ts'
+import { projectFiles } from '../../mcp/files.ts'
 import type { McpState } from '../../protocol/mcp.ts'
 import type { PiHost } from '../host.ts'
 
-function stateOf({ resources, projectTrusted }: PiHost): McpState {
+function stateOf({ resources }: PiHost): Omit<McpState, 'projectFiles'> {
   const { extensions, runtime } = resources.getExtensions()
   const owner = (path: string): string => resources.packageOf(path)?.name ?? path
   const rival = extensions.find(({ commands }) => commands.has('mcp'))
@@ -11,11 +12,14 @@ function stateOf({ resources, projectTrusted }: PiHost): McpState {
     .list()
     .map(({ name, config, extensionPath }) => ({ name, config, package: owner(extensionPath) }))
   const env = registered.length > 0 ? process.env : {}
-  return { takenOverBy: rival && owner(rival.path), projectTrusted, registered, env }
+  return { takenOverBy: rival && owner(rival.path), registered, env }
 }
 
 export function serveMcp(host: PiHost): void {
-  host.channel.serve({ mcpState: () => stateOf(host) })
+  // A project with nothing to load counts as trusted, so a file that appears later has not been agreed to.
+  let agreed: string[] | undefined
+  host.beforeStart.push(() => void (agreed ??= host.projectTrusted ? projectFiles(host.cwd) : []))
+  host.channel.serve({ mcpState: () => ({ ...stateOf(host), projectFiles: agreed ?? [] }) })
 
   // Pi calls this after every start, reload and registration, to complain that nothing connects the servers.
   const { prototype } = pi.ExtensionRunner
