@@ -88,7 +88,11 @@ export class Resources implements Pi.ResourceLoader {
   }
 
   private async loadExtension(pkg: ResolvedPackage, path: string): Promise<boolean> {
-    const { places, timeouts } = this.host.options
+    const { places, timeouts, setAside } = this.host.options
+    if (setAside.includes(pkg.name)) {
+      this.result.errors.push({ path, error: 'it is set aside' })
+      return false
+    }
     const load = async (api: Pi.ExtensionAPI): Promise<void> => {
       const factory = this.factories.get(path) ?? (await importExtension(realpathSync(path), places.home))
       if (typeof factory !== 'function') throw new Error('its default export is not a function')
