@@ -5,6 +5,7 @@ import type { Session, SessionEvent } from '@deepseek-ai/dsh-session'
 import { DSH_API, textOf, toPiAnswer, toPiContent, toPiInput, toPiUsage } from '../convert/messages.ts'
 import type { CompactionItem, HistoryItem } from '../protocol/api.ts'
 import { eventsOf, isHostContext, keyOf } from './compat/log.ts'
+import { resultIn } from './compat/shapes.ts'
 import { imagesOf } from './images.ts'
 import type { Conversation } from './loop/conversation.ts'
 
@@ -71,7 +72,7 @@ export async function sendHistory(
       })
     } else if (index < from) continue
     else if (event.type === 'tool/result') {
-      const [{ toolCallId, content, isError = false }] = event.data.message.content
+      const { toolCallId, content, isError = false } = resultIn(event.data.message)
       const toolName = toolNames.get(toolCallId) ?? ''
       send({
         ...head,

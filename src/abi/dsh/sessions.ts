@@ -1,6 +1,7 @@
 /** Adopts DSH's agents as they start, and lets go of them when they end. */
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { SessionInfo } from '../protocol/api.ts'
+import { onAgentStart } from './compat/agents.ts'
 import { sendHistory } from './history.ts'
 import type { Host } from './host.ts'
 import { Session } from './session.ts'
@@ -15,22 +16,20 @@ function adopt(host: Host, agent: Agent, reason: SessionInfo['reason']): Session
   return session
 }
 
-function started(host: Host, agent: Agent, source: string): void {
-  if (host.sessions.has(agent.id)) return
-  if (isSubagent(agent) && host.sessionOf(agent)) return adoptSubagent(host, agent)
+function started(host: Host, agent: Agent, source: string): Promise<unknown> | undefined {
+  if (host.sessions.has(agent.id)) return undefined
+  if (isSubagent(agent) && host.sessionOf(agent)) return void adoptSubagent(host, agent)
   const reason = source === 'resume' ? 'resume' : agent.session.header.parentSession ? 'fork' : 'startup'
-  const session = adopt(host, agent, reason)
-  try {
-    // Prompts wait in the inbox until this ends.
-    void agent.runMaintenance(() => session.ready())
-  } catch {
-    // The agent is already busy. Its next step waits for the session instead.
-  }
+  return adopt(host, agent, reason).ready()
 }
 
 export function installSessions(host: Host): void {
   const { ctx } = host
-  ctx.on('agent/session-start', ({ agent, source }) => started(host, agent, source))
+  onAgentStart(ctx, (agent, source) => started(host, agent, source))
+  // Later releases fix a step's tools before the prompt is assembled, so Pi's must be in place by then.
+  ctx.on('pi2dsh/prepare', async ({ conversation, process: running }) => {
+    if (running) conversation?.tools.apply(await running.channel.call.loadout())
+  })
   ctx.on('agent/disposed', ({ agent }) => {
     const session = host.sessions.get(agent.id)
     host.sessions.delete(agent.id)

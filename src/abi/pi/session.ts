@@ -90,6 +90,7 @@ export function serveSessions(host: PiHost): void {
       await openSession(host, info)
       return contributionsOf(host)
     },
+    loadout: () => host.session!.loop.natives.loadout(),
     async close(reason) {
       await closeSession(host, { reason })
       for (const hook of host.beforeExit) await hook()

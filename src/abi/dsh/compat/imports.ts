@@ -1,3 +1,14 @@
-/** The values that the extension host imports from DSH. Everything else it takes from DSH is a type or a service. */
-export { createScope } from '@deepseek-ai/dsh-scope'
-export { renderPrompt } from '@deepseek-ai/dsh-system-prompt'
+/**
+ * The values that the extension host needs from DSH at every start. Everything else is a type, a service, or an import
+ * that one feature makes when it is first used. A failed static import would abort DSH's boot, so these may be absent:
+ * `missingSeam` is asked before any of them is called.
+ */
+const absent = (): undefined => undefined
+
+const [scope, systemPrompt] = await Promise.all([
+  import('@deepseek-ai/dsh-scope').catch(absent),
+  import('@deepseek-ai/dsh-system-prompt').catch(absent),
+])
+
+export const createScope = scope?.createScope as NonNullable<typeof scope>['createScope']
+export const renderPrompt = systemPrompt?.renderPrompt as NonNullable<typeof systemPrompt>['renderPrompt']

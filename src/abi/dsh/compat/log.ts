@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto'
 import type { Message, MessageId, UserMessage } from '@deepseek-ai/dsh-llm'
 import type { Session, SessionEvent } from '@deepseek-ai/dsh-session'
 import { PLUGIN } from '../../convert/messages.ts'
+import { inHostShape } from './shapes.ts'
 
 export function eventsOf(session: Session): readonly SessionEvent[] {
   return (session as { snapshotEvents?(): readonly SessionEvent[] }).snapshotEvents?.() ?? session.events
@@ -24,7 +25,8 @@ export function keyOf(event: SessionEvent): string | undefined {
 
 /** Whether a message is DSH's standing context, which Pi keeps in its system prompt and not in the conversation. */
 export function isHostContext({ source }: Message): boolean {
-  const { form, plugin } = source as { form?: string; plugin?: string }
+  const { form, plugin, kind } = source as { form?: string; plugin?: string; kind: string }
+  if (kind === 'runtime-context') return true
   return (
     form === 'instructions' || form === 'catalog' || form === 'snapshot' || plugin === '@deepseek-ai/dsh-system-prompt'
   )
@@ -32,7 +34,7 @@ export function isHostContext({ source }: Message): boolean {
 
 /** Logs and shows a message outside a step. */
 export function logMessage(session: Session, message: UserMessage): void {
-  session.append('user/message', message, { surfaceOp: 'append' })
+  session.append('user/message', inHostShape(session, message), { surfaceOp: 'append' })
 }
 
 /** A message from this plugin to the model. */
