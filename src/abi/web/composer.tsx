@@ -80,7 +80,7 @@ export function Completions({ page, feed, input: { draft, phase }, inputActions 
 
   const items = editing && found?.draft === draft ? found.items : []
   const chosen = found?.chosen
-  useEffect(() => list.current?.children[chosen ?? 0]?.scrollIntoView({ block: 'nearest' }), [chosen])
+  useEffect(() => void list.current?.children[chosen ?? 0]?.scrollIntoView({ block: 'nearest' }), [chosen])
   const take = (item: Completion) => {
     // A suggestion that ends in a space leads on to the next argument.
     taken.current = item.text.endsWith(' ') ? undefined : item.text
