@@ -14,7 +14,7 @@ interface Shape {
   toDsh(args: Arguments): Arguments
 }
 
-const scale = (value: unknown, factor: number): unknown => (typeof value === 'number' ? value * factor : value)
+const toMs = (seconds: unknown): unknown => (typeof seconds === 'number' ? Math.round(seconds * 1000) : seconds)
 
 /** Keys that Pi lacks but that change what the call does, so guards get to see them. */
 const carry = (args: Arguments, ...keys: string[]): Arguments => Object.fromEntries(keys.map(key => [key, args[key]]))
@@ -38,7 +38,7 @@ const shell = (piName: string): Shape => ({
   }),
   toDsh: a => ({
     command: a.command,
-    timeoutMs: scale(a.timeout, 1000),
+    timeoutMs: toMs(a.timeout),
     ...carry(a, 'workdir', 'run_in_background', 'sandbox_permissions'),
   }),
 })
@@ -80,6 +80,8 @@ const SHAPES: Record<string, Shape> = {
   // Packages take a tool called `subagent` for a Pi delegation tool, with other arguments.
   subagent: { piName: 'dsh_subagent', toPi: a => a, toDsh: a => a },
 }
+
+const IMAGE_FILE = /\.(png|jpe?g|gif|webp)$/i
 
 const EDITOR = 'str_replace_editor'
 
@@ -151,6 +153,9 @@ export function toDshCalls(call: NamedCall, available: ReadonlySet<string>): Nam
   const { name, arguments: args } = call
   if (name === 'edit' && Array.isArray(args.edits) && args.edits.length > 1) {
     return args.edits.flatMap(edit => toDshCalls({ name, arguments: { ...args, edits: [edit] } }, available))
+  }
+  if (name === 'read' && available.has('read_image') && IMAGE_FILE.test(String(args.path))) {
+    return [{ name: 'read_image', arguments: { file_path: args.path } }]
   }
   const direct = Object.keys(SHAPES).find(key => SHAPES[key]!.piName === name && available.has(key))
   const command = own({ read: 'view', write: 'create', edit: 'str_replace' }, name)

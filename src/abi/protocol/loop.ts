@@ -72,11 +72,23 @@ export interface RequestPlan {
   hooks: Record<'deltas' | 'messageEnd' | 'payload' | 'headers' | 'response' | 'streamEvents', boolean>
 }
 
+/** Some providers give several calls of an answer one id. Pi knows each later one by a ticket made from it. */
+export const repeatTicket = (callId: string, position: number): string => `${callId}#again${position}`
+export const callIdOf = (ticket: string): string => ticket.replace(/#again\d+$/, '')
+
 export interface ToolCall {
   /** Names this call in later messages. For a call in the model's last answer, it is the call's id. */
   ticket: string
   /** Set for a call that Pi's loop does not know: from Code Mode, a subagent or another plugin. */
   detached?: { id: string; name: string; arguments: Arguments; native: boolean; parentId?: string }
+}
+
+export interface NestedCall {
+  id: string
+  name: string
+  arguments: Arguments
+  /** The ticket of the call whose tool makes this one. */
+  caller?: string
 }
 
 export interface ToolResult {
@@ -93,7 +105,7 @@ export interface Outcome extends ToolResult {
 }
 
 /** `arguments` are the ones to run with, after preparation and the guards. */
-export type Verdict = { allowed: true; arguments: Arguments } | { allowed: false; outcome: Outcome }
+export type Verdict = { allowed: true; name: string; arguments: Arguments } | { allowed: false; outcome: Outcome }
 
 export interface HttpRequest {
   headers: Record<string, string | null>
@@ -134,6 +146,6 @@ declare module './api.ts' {
     /** Logs a message that starts no run. */
     append(id: string, message: Entering): void
     /** Runs a native tool for `ctx.executeTool`; Pi's guards have already seen the call. */
-    runNative(id: string, call: { id: string; name: string; arguments: Arguments }, signal: AbortSignal): ToolResult
+    runNative(id: string, call: NestedCall, signal: AbortSignal): ToolResult
   }
 }

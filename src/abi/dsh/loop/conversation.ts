@@ -30,6 +30,8 @@ interface Turn {
   /** Whether DSH will make another request whatever Pi says. */
   continues: boolean
   concludedByDsh: boolean
+  /** Hands Pi what it lacks of an answer that was cut off. */
+  sendRest?: () => void
 }
 
 export class Conversation {
@@ -136,7 +138,8 @@ export class Conversation {
     if (!turn.plan || !turn.request || !running) return next()
     const { plan } = turn.request
     const system = plan.system.join(turn.hostPrompt)
-    return relay({ host: this.host, conversation: this, channel: running.channel, plan, system, options, next })
+    const onCut = (send: () => void): void => void (turn.sendRest = send)
+    return relay({ host: this.host, conversation: this, channel: running.channel, plan, system, options, next, onCut })
   }
 
   expectCalls(tickets: Turn['tickets']): void {
@@ -171,6 +174,7 @@ export class Conversation {
     this.stalled = reason.kind === 'completed'
     this.mail.claimed = []
     if (!turn || !running || turn.plan?.next === 'settled') return
+    turn.sendRest?.()
     const message = reason.kind === 'error' ? reason.error.message : `DSH ended the turn (${reason.kind})`
     const failure = { aborted: reason.kind === 'aborted', message }
     const ending = running.channel.call
@@ -207,7 +211,10 @@ export class Conversation {
   }
 
   private begin(signal: AbortSignal): Turn {
-    const stopListening = addAbortListener(signal, () => this.process?.channel.tell.interrupt(this.id))
+    const stopListening = addAbortListener(signal, () => {
+      this.turn?.sendRest?.()
+      this.process?.channel.tell.interrupt(this.id)
+    })
     return (this.turn = { signal, stopListening, hostPrompt: '', tickets: [], continues: false, concludedByDsh: false })
   }
 

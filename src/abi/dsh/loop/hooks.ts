@@ -4,8 +4,8 @@ import { abortable } from '../abortable.ts'
 import { isRedispatch } from '../compat/redispatch.ts'
 import type { Host } from '../host.ts'
 import type { Conversation } from './conversation.ts'
-import { runNative } from './guards.ts'
 import { isOwnAssembly } from './mirror.ts'
+import { runNative } from './pi-tool.ts'
 
 const outermost = { prepend: true }
 
@@ -73,7 +73,7 @@ export function installLoopHooks(host: Host): void {
       wake: id => of(id)?.wake(running),
       cancel: id => of(id)?.agent.cancel({ kind: 'hook', reason: 'A Pi package aborted the run' }, { keepInbox: true }),
       append: async (id, message) => of(id)?.append(message),
-      runNative: (id, call, signal) => runNative(host, of(id)!, call, signal),
+      runNative: (id, call, signal) => runNative(host, of(id)!.agent, call, signal),
     }),
   )
 }

@@ -2,7 +2,7 @@
 import type { CallId, ContentBlock, GenerateOptions, StreamChunk, ToolCallBlock } from '@deepseek-ai/dsh-llm'
 import { toDshAnswer } from '../../convert/messages.ts'
 import { parseArguments } from '../../convert/native-tools.ts'
-import type { RequestPlan } from '../../protocol/loop.ts'
+import { callIdOf, repeatTicket, type RequestPlan } from '../../protocol/loop.ts'
 import { abortable } from '../abortable.ts'
 import { type HttpHooks, withHttpHooks } from '../compat/http.ts'
 import { redispatch } from '../compat/redispatch.ts'
@@ -20,6 +20,8 @@ export interface Attempt {
   system: string
   options: GenerateOptions
   next(): AsyncIterable<StreamChunk>
+  /** Takes what to do before Pi hears that the turn was cancelled or has failed. */
+  onCut(send: () => void): void
 }
 
 async function open({
@@ -38,11 +40,15 @@ async function open({
   const send = changed ? () => redispatch(ctx, options, { messages: messages ?? options.messages, system }) : next
   const { id } = conversation
   const hooks: HttpHooks = {}
-  if (plan.hooks.payload || plan.hooks.headers) hooks.request = request => channel.call.httpRequest(id, request)
-  if (plan.hooks.response) hooks.response = (status, headers) => channel.call.httpResponse(id, status, headers)
-  if (plan.hooks.streamEvents) hooks.event = data => channel.call.httpEvent(id, data)
+  const wait = <T>(work: Promise<T>): Promise<T> => abortable(work, options.signal!)
+  if (plan.hooks.payload || plan.hooks.headers) hooks.request = request => wait(channel.call.httpRequest(id, request))
+  if (plan.hooks.response) hooks.response = (status, headers) => wait(channel.call.httpResponse(id, status, headers))
+  if (plan.hooks.streamEvents) hooks.event = data => wait(channel.call.httpEvent(id, data))
   return Object.keys(hooks).length > 0 ? withHttpHooks(hooks, send) : send()
 }
+
+const isDeltaOf = (index: number, chunk: StreamChunk): boolean =>
+  chunk.type.endsWith('-delta') && 'index' in chunk && chunk.index === index
 
 type BlockEnd = StreamChunk & { type: 'block-end' }
 
@@ -67,32 +73,37 @@ export async function* relay(attempt: Attempt): AsyncIterable<StreamChunk> {
   const { conversation, channel, plan, options } = attempt
   const { id, tools } = conversation
   const { deltas, messageEnd } = plan.hooks
-  const unsent: StreamChunk[] = []
+  /** Unless a handler wants each delta, a block crosses once: whole, or as far as it got when the answer is cut off. */
+  let unsent: StreamChunk[] = []
   /** With a `message_end` handler, what it could change waits for it. */
   const held: StreamChunk[] = []
   const calls: ToolCallBlock[] = []
   let tickets: [id: string, ticket: string][] = []
   let finish: StreamChunk = { type: 'finish', reason: { kind: 'stop' } }
   let first = true
+  const send = (): void => {
+    if (unsent.length > 0) channel.tell.feed(id, unsent.splice(0), first)
+    first = false
+  }
+  attempt.onCut(send)
 
   for await (const chunk of await open(attempt)) {
     if (chunk.type === 'finish') {
       finish = chunk
       continue
     }
+    if (chunk.type === 'block-end' && !deltas) unsent = unsent.filter(other => !isDeltaOf(chunk.index, other))
     if (chunk.type === 'block-end' && chunk.block.type === 'tool-call') {
       const { block } = chunk
       const original = { name: block.name, arguments: parseArguments(block.arguments) }
       const shown = tools.toPi(original)
-      // Some providers give several calls one id, and each needs a verdict of its own.
-      const ticket = calls.some(call => call.id === block.id) ? `${block.id}#${chunk.index}` : block.id
+      const ticket = calls.some(call => call.id === block.id) ? repeatTicket(block.id, chunk.index) : block.id
       calls.push(block)
       tickets.push([block.id, ticket])
       const args = shown === original ? block.arguments : JSON.stringify(shown.arguments)
       unsent.push({ ...chunk, block: { ...block, id: ticket as CallId, name: shown.name, arguments: args } })
-    } else if (deltas || !chunk.type.endsWith('-delta')) unsent.push(chunk)
-    if (deltas || first || chunk.type === 'block-end') channel.tell.feed(id, unsent.splice(0), first)
-    first = false
+    } else unsent.push(chunk)
+    if (deltas || first || chunk.type === 'block-end') send()
     const startsCall =
       chunk.type === 'tool-call-delta' || (chunk.type === 'block-start' && chunk.blockType === 'tool-call')
     if (messageEnd && (startsCall || chunk.type === 'block-end')) held.push(chunk)
@@ -101,11 +112,14 @@ export async function* relay(attempt: Attempt): AsyncIterable<StreamChunk> {
 
   // DSH may try again, so Pi hears of a failure only when the turn has ended with it.
   if (finish.type === 'finish' && 'failure' in finish.reason) return yield* [...held, finish]
-  const finishing = channel.call.finish(id, [...unsent, finish]).catch(() => undefined)
+  // An attempt with no chunks still has to wipe the one before it.
+  if (first) channel.tell.feed(id, [], true)
+  const finishing = channel.call.finish(id, [...unsent.splice(0), finish]).catch(() => undefined)
   const replaced = messageEnd && (await abortable(finishing, options.signal!))
   if (replaced) {
-    const blocks = toDshAnswer(replaced).map(block => restoreCall(block, calls, tools))
-    tickets = blocks.flatMap(block => (block.type === 'tool-call' ? [[block.id, block.id]] : []))
+    const answer = toDshAnswer(replaced)
+    const blocks = answer.map(block => restoreCall(block, calls, tools))
+    tickets = answer.flatMap(block => (block.type === 'tool-call' ? [[callIdOf(block.id), block.id]] : []))
     yield* replacing(
       held.filter(chunk => chunk.type === 'block-end'),
       blocks,

@@ -1,17 +1,18 @@
 /** Applies what Pi's context handlers did to the messages of a request. */
 import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
-import type { ContentBlock, Message, ToolCallBlock } from '@deepseek-ai/dsh-llm'
+import type { CallId, ContentBlock, Message, MessageId, ToolCallBlock } from '@deepseek-ai/dsh-llm'
 import { type Images, toDshMessage } from '../../convert/messages.ts'
 import { parseArguments, rewriteArguments, toDshCalls } from '../../convert/native-tools.ts'
-import type { ContextRewrite } from '../../protocol/loop.ts'
+import { callIdOf, type ContextRewrite } from '../../protocol/loop.ts'
 import { eventsOf, keyOf, messageOfEvent } from '../compat/log.ts'
 import type { ToolSet } from './tool-set.ts'
 import type { Conversation } from './conversation.ts'
 
 /** A block of an answer that Pi changed, with a native call back under DSH's name and arguments. */
-export function restoreCall(block: ContentBlock, originals: readonly ToolCallBlock[], tools: ToolSet): ContentBlock {
-  if (block.type !== 'tool-call') return block
+export function restoreCall(given: ContentBlock, originals: readonly ToolCallBlock[], tools: ToolSet): ContentBlock {
+  if (given.type !== 'tool-call') return given
+  const block = { ...given, id: callIdOf(given.id) as CallId }
   const changed = { name: block.name, arguments: parseArguments(block.arguments) }
   const original = originals.findLast(({ id }) => id === block.id)
   const call = original && { name: original.name, arguments: parseArguments(original.arguments) }
@@ -23,6 +24,37 @@ export function restoreCall(block: ContentBlock, originals: readonly ToolCallBlo
   }
   const [first] = toDshCalls(changed, tools.nativeNames)
   return { ...block, name: first!.name, arguments: JSON.stringify(first!.arguments) }
+}
+
+function missingResult(callId: CallId): Message {
+  const content = [{ type: 'text', text: 'No result provided' } as const]
+  return {
+    id: randomUUID() as MessageId,
+    role: 'user',
+    content: [{ type: 'tool-result', toolCallId: callId, content, isError: true }],
+    source: { kind: 'tool', callId },
+  }
+}
+
+/**
+ * Providers refuse a call without a result, which Pi's provider code fills in and DSH's does not. They also refuse a
+ * result without a call, which is left over when DSH compacts between two attempts at a request.
+ */
+function paired(messages: Message[]): Message[] {
+  const fixed: Message[] = []
+  let open: CallId[] = []
+  for (const message of messages) {
+    if (message.source.kind === 'tool') {
+      const index = open.indexOf(message.source.callId)
+      if (index < 0) continue
+      open.splice(index, 1)
+    } else {
+      fixed.push(...open.map(missingResult))
+      open = message.content.flatMap(block => (block.type === 'tool-call' ? [block.id] : []))
+    }
+    fixed.push(message)
+  }
+  return [...fixed, ...open.map(missingResult)]
 }
 
 /** The messages to send, or nothing when they are the ones that DSH built. */
@@ -37,7 +69,8 @@ export async function rewriteMessages(
     const message = messageOfEvent(event)
     if (message) keys.set(message.id, keyOf(event))
   }
-  const byKey = new Map(original.map(message => [keys.get(message.id), message]))
+  // The results of calls that share an id share a key too.
+  const byKey = Map.groupBy(original, message => keys.get(message.id))
   const calls = original.flatMap(({ content }) => content.filter(block => block.type === 'tool-call'))
 
   // A message that Pi never saw stays behind the nearest message before it that Pi kept.
@@ -54,19 +87,21 @@ export async function rewriteMessages(
   const messages: Message[] = []
   const waiting = unseenAfter.get(undefined) ?? []
   for (const item of items) {
-    let message = 'key' in item ? byKey.get(item.key) : undefined
+    let message = 'key' in item ? byKey.get(item.key)?.shift() : undefined
     if ('message' in item && item.message.role !== 'system') {
-      message = await toDshMessage(randomUUID(), item.message, images)
+      const changed = item.message
+      const fitted = changed.role === 'toolResult' ? { ...changed, toolCallId: callIdOf(changed.toolCallId) } : changed
+      message = await toDshMessage(randomUUID(), fitted, images)
       message = { ...message, content: message.content.map(block => restoreCall(block, calls, conversation.tools)) }
     }
     if (!message) continue
     // Nothing may come between a call and its result.
     if (message.source.kind !== 'tool') messages.push(...waiting.splice(0))
     messages.push(message)
-    if ('key' in item) waiting.push(...(unseenAfter.get(item.key) ?? []))
+    if ('key' in item) waiting.push(...(unseenAfter.get(item.key)?.splice(0) ?? []))
   }
-  messages.push(...waiting)
-  return messages.length === original.length && messages.every((message, index) => message === original[index])
+  const sent = paired([...messages, ...waiting])
+  return sent.length === original.length && sent.every((message, index) => message === original[index])
     ? undefined
-    : messages
+    : sent
 }

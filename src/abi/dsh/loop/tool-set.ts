@@ -5,7 +5,7 @@ import { type NamedCall, piNamesOf, toPiCall } from '../../convert/native-tools.
 import { messageOf } from '../../protocol/channel.ts'
 import type { Loadout, ToolSpec } from '../../protocol/loop.ts'
 import type { Host } from '../host.ts'
-import { definePiTool } from './guards.ts'
+import { definePiTool } from './pi-tool.ts'
 
 const CODE_TOOL = 'run_code'
 
@@ -47,6 +47,15 @@ export class ToolSet {
 
   get nativeNames(): Set<string> {
     return new Set(this.nativeTools().map(tool => tool.name))
+  }
+
+  get hasSequential(): boolean {
+    return this.loadout?.own.some(tool => tool.sequential) ?? false
+  }
+
+  /** Whether a package has a tool under this name of Pi's. */
+  overrides(piName: string): boolean {
+    return this.own.has(piName)
   }
 
   /** A call as Pi should see it. */
@@ -116,12 +125,19 @@ export class ToolSet {
     return this.natives
   }
 
-  /** A native tool stays only while every Pi tool that it can stand for is active and is DSH's. */
+  /**
+   * A native tool that stands for several of Pi's stays while all of them are active and DSH's, or while it alone can
+   * do the work of one. The guards then refuse its other uses.
+   */
   private restrict(): void {
     const active = this.loadout?.native
     if (!active) return
-    for (const { name } of this.natives ?? []) {
-      const allowed = name === CODE_TOOL || piNamesOf(name).every(piName => active.includes(piName))
+    const names = (this.natives ?? []).map(tool => tool.name)
+    const isAlone = (piName: string): boolean => names.filter(name => piNamesOf(name).includes(piName)).length === 1
+    for (const name of names) {
+      const uses = piNamesOf(name)
+      const wanted = uses.filter(piName => active.includes(piName))
+      const allowed = name === CODE_TOOL || wanted.length === uses.length || wanted.some(isAlone)
       const lift = this.denied.get(name)
       if (allowed && lift) {
         quietly(lift)

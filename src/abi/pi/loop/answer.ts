@@ -1,4 +1,5 @@
 /** One model request as Pi's loop sees it: a stream that DSH feeds. */
+import { addAbortListener } from 'node:events'
 import type { StreamChunk } from '@deepseek-ai/dsh-llm'
 import { piAi } from '../../../vendor/pi.ts'
 import type { PiAi } from '../../../vendor/types.ts'
@@ -9,9 +10,9 @@ type AnswerContent = PiAi.AssistantMessage['content']
 export class Answer {
   readonly stream = piAi.createAssistantMessageEventStream()
   readonly model: PiAi.Model<PiAi.Api>
+  done = false
   private readonly builder: PiAnswer
   private readonly stored = Promise.withResolvers<void>()
-  private done = false
 
   constructor(model: PiAi.Model<PiAi.Api>) {
     this.model = model
@@ -20,6 +21,13 @@ export class Answer {
 
   get message(): PiAi.AssistantMessage {
     return this.builder.message
+  }
+
+  abortOn(signal: AbortSignal): void {
+    const abort = (): void => void this.fail('aborted', 'Request was aborted')
+    if (signal.aborted) return abort()
+    const listener = addAbortListener(signal, abort)
+    void this.stream.result().then(() => listener[Symbol.dispose]())
   }
 
   feed(chunks: StreamChunk[], restart: boolean): void {

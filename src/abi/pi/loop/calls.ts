@@ -9,7 +9,6 @@ import { internalsOf } from '../../../vendor/internals.ts'
 import { piAgent } from '../../../vendor/pi.ts'
 import type { Pi, PiAgent, PiAi } from '../../../vendor/types.ts'
 import type { Arguments, Outcome, ToolCall, ToolResult, Verdict } from '../../protocol/loop.ts'
-import { runAs } from '../supervise.ts'
 import type { NativeTools } from './natives.ts'
 
 type Result = PiAgent.AgentToolResult<unknown>
@@ -24,6 +23,7 @@ const ANY_ARGUMENTS = { type: 'object' } as PiAgent.AgentTool['parameters']
 const CODE_TOOL = 'run_code'
 
 class Call {
+  readonly ticket: string
   readonly verdict = Promise.withResolvers<Verdict>()
   readonly order = Promise.withResolvers<{ result: ToolResult } | { signal: AbortSignal }>()
   readonly outcome = Promise.withResolvers<Outcome>()
@@ -32,6 +32,10 @@ class Call {
   final: string | undefined
   terminates = false
 
+  constructor(ticket: string) {
+    this.ticket = ticket
+  }
+
   finish(result: Result, isError: boolean, concludes: boolean): void {
     const content = result?.content ?? []
     this.final = JSON.stringify(content)
@@ -39,6 +43,15 @@ class Call {
     const outcome = { content, isError, structuredContent: result?.structuredContent, changed, concludes }
     this.verdict.resolve({ allowed: false, outcome })
     this.outcome.resolve(outcome)
+  }
+
+  refuse(): void {
+    if (this.final !== undefined) return
+    this.finish(
+      { content: [{ type: 'text', text: 'The run ended before this call' }], details: undefined },
+      true,
+      false,
+    )
   }
 }
 
@@ -66,12 +79,14 @@ export class Calls {
   private batch = new Map<string, Call>()
   private answer: PiAi.AssistantMessage | undefined
   private abandoned: ToolResult | undefined
+  private closed = false
 
   constructor(session: Pi.AgentSession, natives: NativeTools) {
     this.session = session
     this.natives = natives
     session.agent.subscribe(event => {
       if (event.type === 'message_end' && event.message.role === 'assistant') this.answer = event.message
+      if (event.type === 'agent_end') this.close()
       if (event.type !== 'tool_execution_end') return
       const call = this.of(event.toolCallId)
       call.terminates = event.result?.terminate === true
@@ -84,6 +99,7 @@ export class Calls {
   open(tools: PiAgent.AgentTool[]): PiAgent.AgentTool[] {
     this.batch = new Map()
     this.abandoned = undefined
+    this.closed = false
     const lacksCode = this.natives.knows(CODE_TOOL) && !tools.some(tool => tool.name === CODE_TOOL)
     return [...tools, ...(lacksCode ? [stub(CODE_TOOL)] : [])].map(tool =>
       this.gate(tool, this.natives.runs(tool.name), id => this.of(id)),
@@ -96,6 +112,12 @@ export class Calls {
     for (const call of this.batch.values()) call.order.resolve({ result: this.abandoned })
   }
 
+  /** Pi has finished the batch, so a call that it never looked at is denied rather than left waiting. */
+  close(): void {
+    this.closed = true
+    for (const call of this.batch.values()) call.refuse()
+  }
+
   /** Whether `message_end` changed a result after DSH had logged it. */
   edited(message: PiAi.ToolResultMessage): boolean {
     return this.batch.get(message.toolCallId)?.final !== JSON.stringify(message.content)
@@ -103,7 +125,7 @@ export class Calls {
 
   judge({ ticket, detached }: ToolCall): Promise<Verdict> {
     if (!detached) return this.of(ticket).verdict.promise
-    const call = new Call()
+    const call = new Call(ticket)
     this.detached.set(ticket, call)
     return Promise.race([call.verdict.promise, this.runDetached(call, ticket, detached)])
   }
@@ -124,8 +146,9 @@ export class Calls {
   private of(id: string): Call {
     let call = this.batch.get(id)
     if (!call) {
-      this.batch.set(id, (call = new Call()))
+      this.batch.set(id, (call = new Call(id)))
       if (this.abandoned) call.order.resolve({ result: this.abandoned })
+      if (this.closed) call.refuse()
     }
     return call
   }
@@ -136,12 +159,12 @@ export class Calls {
       ...(native && { parameters: ANY_ARGUMENTS, prepareArguments: undefined }),
       execute: async (id, args, runSignal, onUpdate) => {
         const call = find(id)
-        call.verdict.resolve({ allowed: true, arguments: args as Arguments })
+        call.verdict.resolve({ allowed: true, name: tool.name, arguments: args as Arguments })
         const order = await call.order.promise
         if ('result' in order) return { ...order.result, details: undefined } as Result
         const signal = AbortSignal.any(runSignal ? [runSignal, order.signal] : [order.signal])
         const work = async (): Promise<Result> => tool.execute(id, args, signal, onUpdate)
-        return withGrace(runAs(this.natives.ownerOf(tool.name), work), signal)
+        return withGrace(this.natives.runOwn(tool.name, call.ticket, work), signal)
       },
     }
   }

@@ -11,16 +11,32 @@ export class Inbox {
   /** The keys of claimed messages, by the content array that Pi will store. */
   private readonly keys = new WeakMap<object, string>()
   private promptKey: string | undefined
+  private admitting: Promise<unknown> | undefined
   private lastSteered: PiAgent.AgentMessage | undefined
 
   constructor(session: Pi.AgentSession) {
     this.session = session
     const steer = session.agent.steer.bind(session.agent)
     session.agent.steer = message => steer((this.lastSteered = message))
+    // The message that starts a run may not be the last one, and Pi looks for the others right after this event.
+    session.agent.subscribe(async event => void (event.type === 'agent_start' && (await this.admitting)))
   }
 
-  /** Gives Pi a message from DSH. Resolves when Pi has handled it, queued it or begun a run with it. */
-  admit({ key, message }: Entering, mayStartRun: boolean): Promise<void> {
+  /** Gives Pi the messages of a step, except those for which `runsCommand`. */
+  admit(claimed: Entering[], interrupted: AbortSignal, runsCommand: (line: string) => boolean): Promise<void> {
+    const admitted = (async () => {
+      for (const entering of claimed) {
+        const { message } = entering
+        if (interrupted.aborted || (message.role === 'user' && runsCommand(textOf(message.content)))) continue
+        await this.admitOne(entering, entering === claimed.at(-1), interrupted)
+      }
+    })()
+    this.admitting = admitted.catch(() => {})
+    return admitted
+  }
+
+  /** Resolves when Pi has handled the message, queued it or begun a run with it. */
+  private admitOne({ key, message }: Entering, mayStartRun: boolean, interrupted: AbortSignal): Promise<void> {
     const { session } = this
     return new Promise((resolve, reject) => {
       if (message.role === 'custom') {
@@ -36,10 +52,14 @@ export class Inbox {
           preflightResult: state => {
             if (state === 'started') this.promptKey = key
             if (state === 'queued' && this.lastSteered) this.keys.set(this.lastSteered, key)
+            // The turn was cancelled during an `input` handler, when Pi had no run to abort.
+            if (interrupted.aborted && state === 'started') void session.abort()
+            if (interrupted.aborted && state === 'queued') session.clearQueue()
             resolve()
           },
         })
-        .catch(reject)
+        // Pi reports no state for a prompt that it puts off until `agent_settled` is over.
+        .then(resolve, reject)
     })
   }
 

@@ -3,9 +3,15 @@ import { addAbortListener } from 'node:events'
 import { internalsOf } from '../../../vendor/internals.ts'
 import { piAi } from '../../../vendor/pi.ts'
 import type { Pi, PiAgent, PiAi } from '../../../vendor/types.ts'
-import { textOf } from '../../convert/messages.ts'
 import { messageOf } from '../../protocol/channel.ts'
-import type { Advance, HostState, Plan, PromptParts, RequestPlan } from '../../protocol/loop.ts'
+import {
+  type Advance,
+  callIdOf,
+  type HostState,
+  type Plan,
+  type PromptParts,
+  type RequestPlan,
+} from '../../protocol/loop.ts'
 import { startCommand } from '../commands.ts'
 import type { PiHost } from '../host.ts'
 import { adoptModel } from '../models/index.ts'
@@ -14,9 +20,8 @@ import { Calls } from './calls.ts'
 import { Inbox } from './inbox.ts'
 import type { Ledger, Stamp } from './ledger.ts'
 import { NativeTools } from './natives.ts'
+import { Pace, type Stop } from './pace.ts'
 import { HostPrompt } from './prompt.ts'
-
-const ABORTED = 'Request was aborted'
 
 export class ShadowLoop {
   readonly id: string
@@ -37,10 +42,7 @@ export class ShadowLoop {
   /** Absent for a session that has a system prompt of its own. */
   private prompt: HostPrompt | undefined
   private interruption = new AbortController()
-  private waiters: (() => void)[] = []
-  private gate: { at: 'request' | 'turn-end'; open(): void } | undefined
-  /** Prompts, commands and runs that have not finished. */
-  private busy = 0
+  private readonly pace = new Pace()
   /** Whether DSH has a turn open for this loop. */
   private driven = false
   private concluded = false
@@ -79,37 +81,40 @@ export class ShadowLoop {
 
   /** Keeps DSH's turn open until `work` is done. */
   track<T>(work: Promise<T>): Promise<T> {
-    this.busy++
-    return work.finally(() => {
-      this.busy--
-      this.changed()
-    })
+    return this.pace.track(work)
   }
 
   async advance({ host, claimed, concluded, required }: Advance): Promise<Plan> {
-    this.driven = this.advancing = true
-    this.concluded = concluded
+    const { interrupted, pace, session } = this
+    const { agent } = session
+    const { steeringMode } = agent
     const answerBefore = this.lastAnswer()
     let failure: string | undefined
+    this.driven = this.advancing = true
+    this.concluded = concluded
     try {
       this.calls.abandon('DSH did not run this call')
-      await this.stopped()
+      await pace.stopped()
       await this.sync(host)
-      if (required && !this.gate && claimed.length === 0) claimed = [restartNotice()]
-      for (const entering of claimed) {
-        const { message } = entering
-        const command = message.role === 'user' && startCommand(this.host, this.session, textOf(message.content))
+      if (required && !pace.at && claimed.length === 0) claimed = [restartNotice()]
+      // DSH delivers everything that it claimed in one step.
+      if (claimed.length > 1) agent.steeringMode = 'all'
+      await this.inbox.admit(claimed, interrupted, line => {
+        const command = startCommand(this.host, session, line)
         if (command) void this.track(command).catch(error => (failure = messageOf(error)))
-        else await this.inbox.admit(entering, entering === claimed.at(-1))
-      }
-      await this.nextRequestOrRest(claimed.length > 1)
+        return command !== undefined
+      })
+      await pace.nextRequestOrRest()
     } finally {
+      agent.steeringMode = steeringMode
       this.advancing = false
     }
+    // DSH no longer waits for this plan, so what it would have carried has to stay for the next one.
+    interrupted.throwIfAborted()
     const changes = { loadout: this.changedLoadout(), messages: [...this.inbox.outgoing] }
-    if (this.gate) {
+    if (pace.at) {
       this.planned = changes.messages.length
-      return { next: 'request', system: this.splitPrompt(this.session.systemPrompt), ...changes }
+      return { next: 'request', system: this.splitPrompt(session.systemPrompt), ...changes }
     }
     this.driven = false
     this.inbox.outgoing = []
@@ -127,14 +132,16 @@ export class ShadowLoop {
     this.inbox.outgoing.splice(0, this.planned)
     this.planned = 0
     const requested = (this.requested = Promise.withResolvers())
-    this.gate?.open()
-    const plan = await Promise.race([requested.promise, this.stopped()])
+    this.pace.release()
+    const plan = await Promise.race([requested.promise, this.pace.stopped()])
     if (!plan) throw new Error(this.lastAnswer()?.errorMessage ?? 'pi2dsh: the run ended before its request')
     return plan
   }
 
   interrupt(): void {
     this.driven = false
+    // A plan may be on its way to DSH, which will drop it.
+    this.sentLoadout = ''
     this.interruption.abort()
     this.interruption = new AbortController()
     this.session.clearQueue()
@@ -148,10 +155,10 @@ export class ShadowLoop {
     if (unfinished && this.session.isStreaming) {
       const message = failure?.message ?? 'DSH ended the turn'
       if (!this.answer?.fail('error', message)) this.failure = message
-      this.gate?.open()
+      this.pace.release()
     }
     this.flush()
-    await this.nextRequestOrRest(false)
+    await this.pace.nextRequestOrRest()
     this.failure = undefined
   }
 
@@ -161,40 +168,10 @@ export class ShadowLoop {
     if (this.host.loops.get(this.id) === this) this.host.loops.delete(this.id)
   }
 
-  private async nextRequestOrRest(steerAll: boolean): Promise<void> {
-    const { agent } = this.session
-    const mode = agent.steeringMode
-    // DSH delivers everything that it claimed in one step.
-    if (steerAll) agent.steeringMode = 'all'
-    do {
-      if (this.gate?.at === 'turn-end') this.gate.open()
-      await this.stopped()
-    } while (this.gate?.at === 'turn-end')
-    agent.steeringMode = mode
-  }
-
-  /** Resolves when Pi waits for DSH or has nothing left to do. */
-  private async stopped(): Promise<void> {
-    while (!this.gate && this.busy > 0) await new Promise<void>(resolve => this.waiters.push(resolve))
-  }
-
-  private changed(): void {
-    for (const resolve of this.waiters.splice(0)) resolve()
-  }
-
-  private async pause(at: 'request' | 'turn-end', signal: AbortSignal | undefined): Promise<void> {
+  private async pause(at: Stop, signal: AbortSignal | undefined): Promise<void> {
     if (signal?.aborted || this.failure !== undefined || (at === 'turn-end' && !this.driven)) return
-    const { promise, resolve } = Promise.withResolvers<void>()
-    const open = (): void => {
-      this.gate = undefined
-      resolve()
-    }
-    this.gate = { at, open }
-    const listener = signal && addAbortListener(signal, open)
     if (!this.driven) this.host.channel.tell.wake(this.id)
-    this.changed()
-    await promise
-    listener?.[Symbol.dispose]()
+    await this.pace.hold(at, signal)
   }
 
   private graftSession(): void {
@@ -231,12 +208,15 @@ export class ShadowLoop {
     agent.streamFunction = (model, context, options) =>
       this.expectsStream ? this.stream(model, context.messages, options) : streamFunction(model, context, options)
     agent.finishTurn = async (turn, signal) => {
+      this.calls.close()
       if (turn.message.stopReason !== 'error') await this.pause('turn-end', signal)
       const decision = await finishTurn?.(turn, signal)
       return decision ?? (this.concluded && !agent.hasQueuedMessages() ? { action: 'end' } : undefined)
     }
     agent.subscribe((event, signal) => {
-      if (event.type === 'message_end' && event.message === this.answer?.message) this.answer.markStored()
+      // A run that fails inside Pi's loop ends without storing its answer.
+      if (event.type === 'agent_end' || (event.type === 'message_end' && event.message === this.answer?.message))
+        this.answer?.markStored()
       if (event.type === 'agent_start') {
         addAbortListener(signal, () => this.driven && !this.advancing && this.host.channel.tell.cancel(this.id))
       }
@@ -254,43 +234,48 @@ export class ShadowLoop {
     this.expectsStream = this.concluded = false
     if (!requested) this.answerKey = undefined
     if (failure !== undefined) answer.fail('error', failure)
-    else if (options.signal?.aborted) answer.fail('aborted', ABORTED)
-    else {
-      const listener = options.signal && addAbortListener(options.signal, () => answer.fail('aborted', ABORTED))
-      void answer.stream.result().then(() => listener?.[Symbol.dispose]())
-      const transformed = this.handles('context', 'context_with_system')
-      requested?.resolve({
-        model: { provider: model.provider, model: model.id, thinkingLevel: options.reasoning ?? 'off' },
-        system: this.splitPrompt(transformed ? piAi.getCurrentSystemPrompt(messages) : this.session.systemPrompt),
-        rewrite: transformed || this.ledger.diverged ? this.ledger.rewrite(messages) : undefined,
-        hooks: {
-          deltas: this.wantsDeltas || this.handles('message_update'),
-          messageEnd: this.handles('message_end'),
-          payload: this.handles('before_provider_request'),
-          headers: this.handles('before_provider_headers'),
-          response: this.handles('after_provider_response'),
-          streamEvents: this.handles('provider_stream_event'),
-        },
-      })
-    }
+    if (options.signal) answer.abortOn(options.signal)
+    if (!answer.done) requested?.resolve(this.planRequest(model, messages, options))
     return answer.stream
+  }
+
+  private planRequest(
+    model: PiAi.Model<PiAi.Api>,
+    messages: PiAi.Message[],
+    { reasoning }: PiAi.SimpleStreamOptions,
+  ): RequestPlan {
+    const transformed = this.handles('context', 'context_with_system')
+    return {
+      model: { provider: model.provider, model: model.id, thinkingLevel: reasoning ?? 'off' },
+      system: this.splitPrompt(transformed ? piAi.getCurrentSystemPrompt(messages) : this.session.systemPrompt),
+      rewrite: transformed || this.ledger.diverged ? this.ledger.rewrite(messages) : undefined,
+      hooks: {
+        deltas: this.wantsDeltas || this.handles('message_update'),
+        messageEnd: this.handles('message_end'),
+        payload: this.handles('before_provider_request'),
+        headers: this.handles('before_provider_headers'),
+        response: this.handles('after_provider_response'),
+        streamEvents: this.handles('provider_stream_event'),
+      },
+    }
   }
 
   private stamp(entry: Pi.SessionEntry): Stamp {
     const key = this.inbox.record(entry)
     // Without a run, nothing will carry the message to DSH.
-    if (key && !this.driven) queueMicrotask(() => this.driven || this.gate || this.flushUnlessStarting())
+    if (key && !this.driven) queueMicrotask(() => this.driven || this.pace.at || this.flushUnlessStarting())
     if (key) return { dsh: key }
     if (entry.type !== 'message' || !this.answerKey) return {}
     const { message } = entry
     if (message === this.answer?.message) return { dsh: this.answerKey }
     if (message.role !== 'toolResult' || !this.session.isStreaming) return {}
-    return { dsh: `${this.answerKey}/${message.toolCallId}`, ...(this.calls.edited(message) && { dshEdited: true }) }
+    const dsh = `${this.answerKey}/${callIdOf(message.toolCallId)}`
+    return { dsh, ...(this.calls.edited(message) && { dshEdited: true }) }
   }
 
   private flushUnlessStarting(): void {
     if (!this.session.isStreaming) this.flush()
-    else void this.stopped().then(() => this.driven || this.gate || this.flush())
+    else void this.pace.stopped().then(() => this.driven || this.pace.at || this.flush())
   }
 
   private flush(): void {

@@ -1,9 +1,11 @@
 /** Puts DSH's tools in the place of Pi's built-in ones. */
+import { AsyncLocalStorage } from 'node:async_hooks'
 import { internalsOf } from '../../../vendor/internals.ts'
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi } from '../../../vendor/types.ts'
 import type { Loadout, ToolSpec } from '../../protocol/loop.ts'
 import type { PiHost } from '../host.ts'
+import { runAs } from '../supervise.ts'
 
 /** Pi's own definitions give packages the schemas that they expect under these names. */
 const PI_DEFINITIONS: Record<string, ((cwd: string) => unknown) | undefined> = {
@@ -15,6 +17,9 @@ const PI_DEFINITIONS: Record<string, ((cwd: string) => unknown) | undefined> = {
   grep: pi.createGrepToolDefinition,
   find: pi.createFindToolDefinition,
 }
+
+/** The ticket of the call whose tool is running. */
+const caller = new AsyncLocalStorage<string>()
 
 export class NativeTools {
   private readonly host: PiHost
@@ -37,6 +42,11 @@ export class NativeTools {
   /** Whether a call of `name` runs in DSH: it is DSH's tool, and no package overrides it. */
   runs(name: string): boolean {
     return this.names.has(name) && internalsOf(this.session)._toolDefinitions.get(name)?.sourceInfo.source === 'builtin'
+  }
+
+  /** Runs a package's tool, so that the native tools that it calls run for the agent that called it. */
+  runOwn<T>(name: string, ticket: string, work: () => T): T {
+    return runAs(this.ownerOf(name), () => caller.run(ticket, work))
   }
 
   ownerOf(name: string): string | undefined {
@@ -99,9 +109,10 @@ export class NativeTools {
       label: own?.label ?? name,
       description,
       parameters: own?.parameters ?? (parameters as Pi.ToolDefinition['parameters']),
+      prepareArguments: own?.prepareArguments,
       // Reached through `ctx.executeTool` only. DSH runs the model's calls itself.
       execute: async (id, args, signal) => {
-        const call = { id, name, arguments: args as Record<string, unknown> }
+        const call = { id, name, arguments: args as Record<string, unknown>, caller: caller.getStore() }
         const result = await this.host.channel.call.runNative(this.id, call, signal ?? new AbortController().signal)
         return { ...result, details: undefined } as Pi.AgentToolResult<unknown>
       },

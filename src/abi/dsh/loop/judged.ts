@@ -1,0 +1,40 @@
+/** What is known of each tool call that Pi has been asked about. */
+import type { ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
+import { toPiContent } from '../../convert/messages.ts'
+import type { Outcome, ToolResult } from '../../protocol/loop.ts'
+import type { Host } from '../host.ts'
+import { imagesOf } from '../images.ts'
+import type { ExtensionProcess } from '../process.ts'
+
+export interface Judged {
+  /** The session whose Pi loop has the call. */
+  id: string
+  channel: ExtensionProcess['channel']
+  ticket: string
+  /** Whether DSH has begun to run it. */
+  started: boolean
+  /** What Pi was given as the result, unless the result came from Pi. */
+  given?: ToolResult
+  /** Whether the result came from Pi, as a refusal or from a package's tool. */
+  fromPi?: boolean
+  outcome?: Promise<Outcome>
+}
+
+export const judged = new WeakMap<Readonly<ToolExecution>, Judged>()
+
+export async function toPiResult(host: Host, name: string, result: ToolExecutionResult): Promise<ToolResult> {
+  // DSH reports a command that failed as a call that worked.
+  const exitCode =
+    name === 'bash' || name === 'pwsh' ? (result.value as { exitCode?: unknown } | undefined)?.exitCode : undefined
+  return {
+    content: await toPiContent(result.content, imagesOf(host.ctx)),
+    isError: result.isError || (exitCode !== undefined && exitCode !== 0),
+  }
+}
+
+/** Gives Pi the result of a call, unless it has one already. */
+export function settle(call: Judged, result: () => Promise<ToolResult>): Promise<Outcome> {
+  call.outcome ??= result().then(given => call.channel.call.settle(call.id, call.ticket, (call.given = given)))
+  call.outcome.catch(() => {})
+  return call.outcome
+}

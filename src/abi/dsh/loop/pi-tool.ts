@@ -1,0 +1,80 @@
+/** A package's tool as a DSH tool, and the native tools that it calls through `ctx.executeTool`. */
+import { randomUUID } from 'node:crypto'
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import type { CallId, ContentBlock } from '@deepseek-ai/dsh-llm'
+import type { JsonValue, ToolDefinition, ToolExecution } from '@deepseek-ai/dsh-tools'
+import { textOf, toDshContent } from '../../convert/messages.ts'
+import { parseArguments, toDshCalls } from '../../convert/native-tools.ts'
+import type { Loadout, NestedCall, ToolResult } from '../../protocol/loop.ts'
+import { markAsRead } from '../compat/observation.ts'
+import type { Host } from '../host.ts'
+import { imagesOf } from '../images.ts'
+import { judged, toPiResult } from './judged.ts'
+
+const piTools = new WeakSet<ToolDefinition>()
+/** The calls of packages' tools that are running, by session and ticket. */
+const running = new Map<string, ToolExecution>()
+const nested = new Set<string>()
+
+export const isPiTool = (definition: ToolDefinition | undefined): boolean => piTools.has(definition!)
+
+/** Whether a package's tool made this call, which Pi has then judged already. */
+export const isNestedInPi = ({ callId }: ToolExecution): boolean => nested.has(callId)
+
+export const routeOf = (agent: Agent | undefined) => agent?.session.requestHeader()?.config ?? agent?.options
+
+export function definePiTool(
+  host: Host,
+  { name, description, parameters, sequential }: Loadout['own'][number],
+): ToolDefinition {
+  const definition: ToolDefinition = {
+    name,
+    description,
+    parameters,
+    output: { schema: {}, render: (_args, value) => (value as unknown as { content: ContentBlock[] }).content },
+    isConcurrencySafe: () => !sequential,
+    async execute(args, exec) {
+      const call = judged.get(exec)
+      if (!call) throw new Error(`${name} belongs to a Pi package that is not running`)
+      const key = `${call.id} ${call.ticket}`
+      running.set(key, exec)
+      call.fromPi = true
+      call.outcome = call.channel.call.run(call.id, call.ticket, exec.signal).finally(() => running.delete(key))
+      const { content, isError, structuredContent, concludes } = await call.outcome
+      if (isError) throw new Error(textOf(content))
+      if (concludes) exec.concludeTurn()
+      if (name === 'read') await markAsRead(host.ctx, exec, String(parseArguments(args).path))
+      const blocks = await toDshContent(content, imagesOf(host.ctx, routeOf(exec.agent)))
+      return {
+        content: blocks,
+        ...(structuredContent !== undefined && { structuredContent: structuredContent as JsonValue }),
+      }
+    },
+  }
+  piTools.add(definition)
+  return definition
+}
+
+/** Runs for the agent that called the package's tool, so that a subagent stays within its own limits. */
+export async function runNative(host: Host, root: Agent, call: NestedCall, signal: AbortSignal): Promise<ToolResult> {
+  const { tools } = host.ctx
+  const caller = running.get(`${root.id} ${call.caller}`)
+  if (!caller) throw new Error(`${call.name} was not run, because the tool call that asked for it has ended`)
+  const { agent, rootCallId, token: parent } = caller
+  const available = new Set(tools.schemas(agent).flatMap(({ name }) => (isPiTool(tools.get(name, agent)) ? [] : name)))
+  const total: ToolResult = { content: [], isError: false }
+  for (const { name, arguments: args } of toDshCalls(call, available)) {
+    const callId = `${call.id}:${randomUUID()}` as CallId
+    nested.add(callId)
+    try {
+      // Code Mode refuses a call that has no parent.
+      const raw = await tools.execute({ callId, rootCallId, parent, name, arguments: args, agent, signal })
+      const result = await toPiResult(host, name, raw)
+      total.content.push(...result.content)
+      if (result.isError) return { ...total, isError: true }
+    } finally {
+      nested.delete(callId)
+    }
+  }
+  return total
+}
