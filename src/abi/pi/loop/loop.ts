@@ -101,7 +101,7 @@ export class ShadowLoop {
       if (claimed.length > 1) agent.steeringMode = 'all'
       await this.inbox.admit(claimed, interrupted, line => {
         const command = startCommand(this.host, session, line)
-        if (command) void this.track(command).catch(error => (failure = messageOf(error)))
+        if (command) void this.track(command.catch(error => (failure = messageOf(error))))
         return command !== undefined
       })
       await pace.nextRequestOrRest()
