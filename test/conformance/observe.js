@@ -6,6 +6,7 @@ import { textOf } from '../rig/index.js'
 export const TRACE = '.trace.jsonl'
 
 const VARYING = /^(timestamp|api|provider|model|thinkingLevel|cost|messageEntryId)$/
+const CALL_NUMBER = /(?<="call_)\d+/g
 const COUNTED = /^(toolResultEntryIds)$/
 
 function steady(value, sandbox) {
@@ -14,7 +15,9 @@ function steady(value, sandbox) {
     if (VARYING.test(key)) return `<${typeof inner}>`
     return COUNTED.test(key) ? inner.length : inner
   })
-  return JSON.parse(json.replaceAll(sandbox.root, '$ROOT'))
+  // A model that serves several cases goes on counting its calls.
+  const first = Math.min(...json.matchAll(CALL_NUMBER).map(Number))
+  return JSON.parse(json.replaceAll(sandbox.root, '$ROOT').replace(CALL_NUMBER, number => number - first + 1))
 }
 
 /** An answer that is still streaming is a live object in Pi, so what a handler finds in it depends on timing. */

@@ -2,8 +2,20 @@
 import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 
-export default function (pi) {
+export function record(pi, events) {
   const write = line => appendFileSync(join(process.cwd(), '.trace.jsonl'), `${JSON.stringify(line)}\n`)
   globalThis.note = (label, value) => write({ type: 'note', label, value })
-  for (const type of process.env.TRACE_EVENTS.split(',').filter(Boolean)) pi.on(type, event => void write(event))
+  globalThis.says = text => ({ content: [{ type: 'text', text }], details: {} })
+  globalThis.addTool = (name, execute, rest) =>
+    pi.registerTool({
+      name,
+      label: name,
+      description: `The ${name} tool`,
+      parameters: { type: 'object' },
+      execute,
+      ...rest,
+    })
+  for (const type of events) pi.on(type, event => void write(event))
 }
+
+export default pi => record(pi, process.env.TRACE_EVENTS.split(',').filter(Boolean))
