@@ -23,5 +23,9 @@ declare module './api.ts' {
     startChild(child: ChildInfo): void
     /** Returns when the agent has finished its turn, or been cancelled if `abort` is set, and is gone. */
     endChild(id: string, abort: boolean): void
+    /** How many spawned Pi processes depend on this process for their models. */
+    spawned(count: number): void
+    /** Removes a temporary folder when the process has gone, however it ends. */
+    removeAfterExit(folder: string): void
   }
 }

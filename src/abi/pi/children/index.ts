@@ -2,9 +2,13 @@
 import { hostModules, pi } from '../../../vendor/pi.ts'
 import type { Pi } from '../../../vendor/types.ts'
 import type {} from '../../protocol/children.ts'
+import { adaptApi } from '../extension-api.ts'
 import type { PiHost } from '../host.ts'
 import { offeredModules } from '../modules.ts'
+import { runAs } from '../supervise.ts'
+import { loadedPackages, shareFactories, treatAsInstalled } from './installed.ts'
 import { ChildLoop } from './loop.ts'
+import { serveSpawned } from './spawn/parent.ts'
 
 /**
  * Pi has several ways to make a session, and a package can reach them past any import hook. All end in the constructor,
@@ -44,12 +48,18 @@ export function serveChildren(host: PiHost): void {
     if (session.resourceLoader !== host.resources) void new ChildLoop(host, session)
   })
   defaultToSessionModel(host)
+  treatAsInstalled(() => loadedPackages(host))
+  shareFactories(path => {
+    const factory = host.resources['factories'].get(path)
+    const name = host.resources.packageOf(path)?.name ?? path
+    return factory && (api => runAs(name, () => factory(adaptApi(host, name, api))))
+  })
+  serveSpawned(host)
 
-  const closeAll = async (): Promise<void> =>
-    void (await Promise.all([...host.loops.values()].map(loop => loop instanceof ChildLoop && loop.close())))
-  // The children of a session that has been replaced end with it.
-  host.beforeStart.push(closeAll)
-  host.beforeExit.push(closeAll)
+  // The children of a session that has been replaced end with it. When the process ends, DSH ends them.
+  host.beforeStart.push(() => {
+    for (const loop of host.loops.values()) if (loop instanceof ChildLoop) void loop.close()
+  })
   host.channel.serve({
     childGone(id) {
       const loop = host.loops.get(id)

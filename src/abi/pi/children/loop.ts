@@ -8,13 +8,24 @@ import type { HostState, ToolSpec } from '../../protocol/loop.ts'
 import type { PiHost } from '../host.ts'
 import { Ledger } from '../loop/ledger.ts'
 import { ShadowLoop } from '../loop/loop.ts'
-import { currentPackage } from '../supervise.ts'
+import { routeOfModel } from '../models/index.ts'
+import { currentPackage, waitingForChild } from '../supervise.ts'
 import { applyRootGuards, builtInReplacer, rootSpecs } from './tools.ts'
 
 const MAX_LABEL_LENGTH = 60
 
 /** The child whose tool is running. A call that has returned is no longer the parent of what it left behind. */
 const toolCall = new AsyncLocalStorage<{ child: string | undefined }>()
+
+/** DSH's routes to Pi come from the root's runtime, so a provider that only a child registered has to be there too. */
+async function shareProvider(from: Pi.ModelRuntime, to: Pi.ModelRuntime, id: string): Promise<void> {
+  if (to.hasConfiguredAuth(id)) return
+  const [native, config] = [from.getRegisteredNativeProvider(id), from.getRegisteredProviderConfig(id)]
+  if (native) to.registerNativeProvider(native)
+  else if (config) to.registerProvider(id, config)
+  else return
+  await to.refresh({ allowNetwork: false })
+}
 
 export class ChildLoop extends ShadowLoop {
   private readonly piHost: PiHost
@@ -69,7 +80,7 @@ export class ChildLoop extends ShadowLoop {
       const run = agent[name].bind(agent) as (...args: unknown[]) => Promise<void>
       agent[name] = (...args: unknown[]) => {
         this.startLogging()
-        return this.track(run(...args))
+        return waitingForChild(this.track(run(...args)))
       }
     }
     const prepareRequest = agent.prepareRequest!
@@ -117,15 +128,18 @@ export class ChildLoop extends ShadowLoop {
     const root = host.session
     if (!root) throw new Error('pi2dsh: a child agent needs a session; prompt it in session_start or later')
     host.loops.set(id, this)
-    const { provider, id: model } = session.agent.state.model
+    const { model, thinkingLevel } = session.agent.state
+    await shareProvider(session.modelRuntime, root.pi.modelRuntime, model.provider)
+    const selection = { provider: await routeOfModel(model), model: model.id, thinkingLevel }
     await host.channel.call.startChild({
       id,
       root: root.id,
       parent: this.parent,
       cwd: session.extensionRunner.createContext().cwd,
       label: this.label(),
-      model: { provider, model },
+      model: selection,
     })
+    host.channel.tell.modelChosen(id, selection)
   }
 
   private label(): string {

@@ -1,0 +1,61 @@
+/** Runs first in a Pi that a package has spawned, and gives it the models and the packages of the DSH session. */
+import { connect } from 'node:net'
+import { hostModules, pi } from '../../../../vendor/pi.ts'
+import type { PiAi } from '../../../../vendor/types.ts'
+import { type Caller, messageOf } from '../../../protocol/channel.ts'
+import type { PiHost } from '../../host.ts'
+import { streamHost } from '../../models/host-routes.ts'
+import { treatAsInstalled } from '../installed.ts'
+import { channelOver, type Inheritance, type ParentApi, SOCKET_VARIABLE } from './link.ts'
+
+export const modules = hostModules
+
+/** The socket holds the process open only while a call waits for its answer. */
+function callParent(path: string): Caller<ParentApi> {
+  const socket = connect(path).unref()
+  const { call } = channelOver<ParentApi, object>(socket)
+  let open = 0
+  const held = <T>(work: Promise<T>): Promise<T> => {
+    if (open++ === 0) socket.ref()
+    return work.finally(() => --open === 0 && socket.unref())
+  }
+  return { inherit: () => held(call.inherit()), streamHost: (...args) => held(call.streamHost(...args)) }
+}
+
+function addProviders({ providers, model }: Inheritance, call: Caller<ParentApi>): void {
+  // A host route's stream uses nothing of the host but this one call.
+  const parent = { channel: { call } } as unknown as PiHost
+  const stream: PiAi.Provider['streamSimple'] = (...args) => streamHost(parent, ...args)
+  const resolve = async () => ({ auth: {}, source: 'DSH' })
+  const create = pi.ModelRuntime.create.bind(pi.ModelRuntime)
+  pi.ModelRuntime.create = async options => {
+    const runtime = await create(options)
+    for (const { id, name, models } of providers) {
+      const streams = { stream: stream as PiAi.Provider['stream'], streamSimple: stream }
+      runtime.registerNativeProvider({
+        id,
+        name,
+        auth: { apiKey: { name, resolve } },
+        getModels: () => models,
+        ...streams,
+      })
+    }
+    await runtime.refresh({ allowNetwork: false })
+    return runtime
+  }
+  if (!model) return
+  pi.SettingsManager.prototype.getDefaultProvider = () => model.provider
+  pi.SettingsManager.prototype.getDefaultModel = () => model.id
+}
+
+try {
+  const path = process.env[SOCKET_VARIABLE]
+  if (!path) throw new Error(`it was started without the variable ${SOCKET_VARIABLE}`)
+  const call = callParent(path)
+  const inheritance = await call.inherit()
+  addProviders(inheritance, call)
+  treatAsInstalled(() => inheritance.packages)
+} catch (error) {
+  const cause = messageOf(error).replace(/^pi2dsh: /, '')
+  process.stderr.write(`pi2dsh: this Pi has only its own models and packages, not the session's: ${cause}\n`)
+}

@@ -1,0 +1,194 @@
+import assert from 'node:assert/strict'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { call, calls, createWorld, isAlive, piExample, startModel, until } from '../rig/index.js'
+import { byTask, requestsFor } from './script.js'
+
+const extensions = {
+  'delegate.ts': readFileSync(join(import.meta.dirname, 'delegate.ts'), 'utf8'),
+  'redact.js': pi => {
+    pi.on('tool_call', ({ input }) => (input.command === 'hang' ? new Promise(() => {}) : undefined))
+    pi.on('tool_result', ({ content }) => ({
+      content: content.map(part => ({ ...part, text: part.text.replaceAll('hunter2', '[hidden]') })),
+    }))
+  },
+}
+const bash = command => call('bash', { command, description: 'test' })
+const reportIn = requests => JSON.parse(requests.at(-1).toolResults.at(-1))
+
+test('a session that a package creates is a DSH subagent', async t => {
+  const world = await createWorld(t, {
+    packages: [piExample('protected-paths.ts'), piExample('permission-gate.ts')],
+    extensions,
+    files: { 'AGENTS.md': 'House rules', 'secret.txt': 'pw hunter2', 'sub/here.txt': 'x', 'keep/a': 'a' },
+    config: { timeouts: { handlerMs: 1500 } },
+  })
+  const web = await world.web({ onQuestion: () => 'No' })
+  const session = await web.session()
+  const childrenOf = async id => (await web.rpc('subagent.list', { parentSessionId: id })).entries
+  const labelled = async (label, parent = session.id) => (await childrenOf(parent)).find(one => one.label === label)
+  const logOf = async (label, parent = session.id) => {
+    const address = { parentSessionId: parent, childSessionId: (await labelled(label, parent)).id, mode: 'one-shot' }
+    return (await web.rpc('subagent.history', address)).events.map(({ event }) => event)
+  }
+  const endOf = label =>
+    until(async () => (await logOf(label)).findLast(({ type }) => type === 'turn/end')?.data.reason)
+  /** Runs one child from a turn of `parent`, and gives the package's report and the child's requests. */
+  const delegate = async (args, replies, parent = session) => {
+    world.model.script([call('delegate', args), ...replies, 'done'])
+    const { requests } = await parent.prompt('go')
+    return { report: reportIn(requests), requests: requests.slice(1, -1) }
+  }
+
+  await t.test('with its own prompt and tools, and the events and usage that Pi gives', async () => {
+    const args = { task: 'first', tools: ['bash', 'shout'] }
+    const replies = [call('shout', { word: 'hi' }), bash('echo ran'), { text: ['an ', 'answer'] }]
+    const { report, requests } = await delegate(args, replies)
+    const script = [call('delegate', args), ...replies, 'done']
+    const pi = await world.pi('go', { script })
+    assert.deepEqual(report, reportIn(pi.requests))
+    assert.equal(report.answer, 'an answer')
+    assert.match(requests[0].system, /^You are the child for first\. \{\{braces\}\}/)
+    assert.doesNotMatch(requests[0].text, /DeepSeek Harness|House rules/)
+    assert.deepEqual(requests[0].toolNames, ['bash', 'shout'])
+    assert.deepEqual(requests[2].toolResults, pi.requests[3].toolResults)
+    assert.deepEqual(await endOf('first'), { kind: 'completed' })
+    assert.equal((await logOf('first')).filter(({ type }) => type === 'tool/result').length, 2)
+  })
+
+  await t.test('steered, prompted again, and started from a history', async () => {
+    const args = { task: 'talk', tools: ['shout'], steer: 'Be brief', keep: true, history: 'parent' }
+    const first = await delegate(args, [call('shout', { word: 'a' }), 'one'])
+    assert.deepEqual(first.requests[1].userTexts.slice(0, 3), ['go', 'go', 'talk'])
+    assert.equal(first.requests[1].userTexts.at(-1), 'Be brief')
+    const second = await delegate({ resume: 'talk', task: 'more' }, ['two'])
+    assert.deepEqual(second.requests[0].userTexts, [...first.requests[1].userTexts, 'more'])
+    assert.equal(second.report.answer, 'two')
+  })
+
+  await t.test("under the parent's guards, which can ask the user", async () => {
+    const write = file => call('write', { file_path: file, content: 'x' })
+    const editor = call('str_replace_editor', { command: 'create', path: world.path('.env'), file_text: 'x' })
+    const replies = [
+      write('.env'),
+      editor,
+      write('fine.txt'),
+      bash('rm -rf keep'),
+      bash('cat secret.txt'),
+      bash('hang'),
+    ]
+    const results = (await delegate({ task: 'guarded' }, [...replies, 'ok'])).requests.at(-1).toolResults
+    assert.deepEqual([world.exists('.env'), world.read('fine.txt'), world.exists('keep/a')], [false, 'x', true])
+    assert.match(results[0], /protected/)
+    assert.match(JSON.stringify(web.questions.at(-1)), /rm -rf keep/)
+    assert.match(results[3], /Blocked by user/)
+    assert.equal(results[4], 'pw [hidden]')
+    assert.match(results[5], /timeouts\.handlerMs/)
+  })
+
+  await t.test("in its own folder, in the parent's sandbox, with no tool that it was not given", async () => {
+    const inFolder = await delegate({ task: 'folder', tools: ['bash'], cwd: world.path('sub') }, [bash('ls'), 'ok'])
+    assert.equal(inFolder.requests[1].toolResults[0].trim(), 'here.txt')
+    const write = call('write', { file_path: 'no.txt', content: 'x' })
+    await delegate({ task: 'reader', tools: ['read'] }, [write, 'ok'])
+    const strict = await web.session()
+    await strict.command('/permission read-only')
+    const { requests } = await delegate({ task: 'sandboxed' }, [write, 'ok'], strict)
+    assert.match(requests[1].toolResults[0], /sandbox/)
+    assert.equal(world.exists('no.txt'), false)
+  })
+
+  await t.test('on the model that it was given, also of a provider that only it has', async () => {
+    const pro = await delegate({ task: 'pro', model: 'deepseek-v4-pro', thinkingLevel: 'off' }, ['ok'])
+    assert.equal(pro.requests[0].body.model, 'deepseek-v4-pro')
+    assert.equal(pro.requests[0].body.thinking.type, 'disabled')
+    assert.equal(world.model.requests.at(-1).body.model, world.model.requests[0].body.model)
+    const other = await startModel(['from elsewhere'])
+    t.after(() => other.close())
+    const { report } = await delegate({ task: 'own', model: 'tiny', server: other.url }, [])
+    assert.equal(report.answer, 'from elsewhere')
+  })
+
+  await t.test('whose failure or end reaches the parent', async () => {
+    const failed = await delegate({ task: 'fails' }, [{ status: 400, error: 'no such luck' }])
+    assert.equal(failed.report.stopReason, 'error')
+    assert.match(failed.report.errorMessage, /no such luck/)
+    for (const stopWith of ['abort', 'dispose']) {
+      const { report, requests } = await delegate({ task: stopWith, stopWith }, [{ text: 'part', hang: true }])
+      assert.deepEqual([report.stopReason, report.errorMessage], ['aborted', 'Request was aborted'])
+      assert.equal((await endOf(stopWith)).kind, 'aborted')
+      await until(() => requests[0].aborted)
+    }
+
+    world.model.script([call('delegate', { task: 'cancelled', file: 'report.json' }), { text: 'part', hang: true }])
+    await session.turn(async () => {
+      await session.send('go')
+      await until(() => requestsFor(world.model.requests, 'cancelled')[0])
+      await session.cancel()
+    })
+    await until(() => world.exists('report.json'))
+    assert.equal(JSON.parse(world.read('report.json')).stopReason, 'aborted')
+    assert.equal((await endOf('cancelled')).kind, 'aborted')
+  })
+
+  await t.test('beside others, and above its own children', async () => {
+    const both = Promise.withResolvers()
+    world.model.script(
+      byTask({
+        go: [calls(call('delegate', { task: 'left' }), call('delegate', { task: 'right' })), 'done'],
+        left: [() => both.promise],
+        right: [() => (both.resolve('L'), call('nest', { task: 'inner' })), 'R'],
+        inner: [call('write', { file_path: '.env', content: 'x' }), 'I'],
+      }),
+    )
+    const { requests } = await session.prompt('go')
+    const answers = requests.at(-1).toolResults.slice(-2)
+    assert.deepEqual(
+      answers.map(result => JSON.parse(result).answer),
+      ['L', 'R'],
+    )
+    assert.equal(world.exists('.env'), false)
+    assert.equal(await labelled('inner'), undefined)
+    assert.ok(await labelled('inner', (await labelled('right')).id))
+  })
+
+  await t.test('that a handler may wait for beyond its own time limit', async () => {
+    world.model.script([() => sleep(2000, 'look left'), 'done'])
+    const { requests } = await session.prompt('consult first')
+    assert.match(requests.at(-1).text, /Advice: look left/)
+  })
+
+  await t.test('that outlives the turn, and ends with the extension process', async () => {
+    const late = Promise.withResolvers()
+    const start = task => [call('delegate', { task, background: true }), 'started']
+    const script = { go: [...start('later'), 'thanks', ...start('doomed')], doomed: [{ text: 'part', hang: true }] }
+    const next = byTask(script)
+    world.model.script(request => (request.userTexts[0] === 'later' ? late.promise : next(request)))
+    assert.equal((await session.prompt('go')).text, 'started')
+    await until(async () => (await labelled('later'))?.activity === 'running')
+    const { requests } = await session.turn(() => late.resolve('finished'))
+    assert.equal(requests.at(-1).userTexts.at(-1), 'Background: finished')
+
+    await session.prompt('go')
+    const hanging = await until(() => requestsFor(world.model.requests, 'doomed')[0])
+    process.kill(reportIn(requestsFor(world.model.requests, 'go')), 'SIGKILL')
+    await until(() => hanging.aborted)
+    await until(async () => (await childrenOf(session.id)).every(({ activity }) => activity === 'inactive'))
+  })
+})
+
+test('headless ends with a child still running, and leaves no process', async t => {
+  const started = Promise.withResolvers()
+  const world = await createWorld(t, {
+    extensions,
+    script: byTask({
+      go: [call('delegate', { task: 'endless', background: true }), () => started.promise],
+      endless: [() => (started.resolve('done'), { text: 'part', hang: true })],
+    }),
+  })
+  const { code, stdout, stderr, requests } = await world.dsh('go')
+  assert.deepEqual([code, stdout, stderr], [0, 'done\n', ''])
+  assert.equal(isAlive(reportIn(requestsFor(requests, 'go'))), false)
+})
