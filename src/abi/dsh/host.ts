@@ -11,6 +11,7 @@ import type { Contributions, LoadOptions, LoadReport, Notice, Report, Surface } 
 import { messageOf } from '../protocol/channel.ts'
 import { LOCK_FILE, type Places, type Problem } from '../protocol/packages.ts'
 import { placesOf, type Profile, profileOf } from './compat/profile.ts'
+import { holdCallsUntilSuccessor } from './faults/handover.ts'
 import { IdleLimit, isIdle } from './faults/idle.ts'
 import { SetAside } from './faults/set-aside.ts'
 import type { Conversation } from './loop/conversation.ts'
@@ -75,7 +76,11 @@ export class Host {
     this.setAside = new SetAside(this)
     this.idleLimit = new IdleLimit(this)
     ctx.provide('pi2dsh', this)
-    ctx.effect(() => () => this.pool.close())
+    ctx.effect(() => () => {
+      const stopped = this.pool.close()
+      if (this.profile !== 'headless' && this.setAside.hasGuards) holdCallsUntilSuccessor(this, stopped)
+      return stopped
+    })
     ctx.on('pi2dsh/loaded', (_, report) => void (this.contributions = report))
     ctx.on('pi2dsh/process', started =>
       started.channel.serve({

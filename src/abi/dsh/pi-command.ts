@@ -1,4 +1,5 @@
 /** `/pi` and its subcommands. */
+import { join } from 'node:path'
 import type { CommandInvocation } from '@deepseek-ai/dsh-commands'
 import { pluginVersion } from '../../manifest.ts'
 import { PI_VERSION } from '../../vendor/locate.ts'
@@ -43,7 +44,10 @@ async function status(host: Host, session: Session | undefined): Promise<string>
     lines.push(...own.map(({ severity, message }) => `  ${severity}: ${message}`))
   }
   if (packages.length === 0 && !host.hasPackages)
-    lines.push('', `No package is loaded. List some under piPackages in ${host.places.profile}cordis.patch.yml.`)
+    lines.push(
+      '',
+      `No package is loaded. List some under piPackages in ${join(host.places.profile, 'cordis.patch.yml')}.`,
+    )
   host.ctx.emit('pi2dsh/status', session, lines)
   const others = problems.filter(problem => !packages.some(({ name }) => name === problem.package))
   if (others.length > 0) lines.push('', ...others.map(problem => `${problem.severity}: ${describeProblem(problem)}`))

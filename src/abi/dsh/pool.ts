@@ -55,6 +55,8 @@ export class Pool {
   dropSpare(): void {
     const retire = async (spare: ExtensionProcess): Promise<void> => {
       spare.outdated = true
+      // Work that has been waiting for the load begins first.
+      await setImmediate()
       while (spare.usable && spare.channel.openCalls > 0) await sleep(RETIRE_RECHECK_MS, undefined, { ref: false })
       await spare.stop()
     }

@@ -42,8 +42,8 @@ export class ExtensionProcess {
   readonly channel: LimitedChannel
   /** Rejects if the process ends first. */
   readonly loaded: Promise<LoadReport>
-  /** Resolves when the process has gone, with the fault if nobody asked it to. */
-  readonly exited: Promise<Fault | undefined>
+  /** Resolves when the process has gone, with the reason if nobody asked it to. */
+  readonly exited: Promise<(Error & Fault) | undefined>
   /** The packages that were set aside when it started. */
   readonly skipped: string[]
   alive = true
@@ -139,7 +139,7 @@ export class ExtensionProcess {
     return this.alive ? this.marker.read() : undefined
   }
 
-  private async supervise(): Promise<Fault | undefined> {
+  private async supervise(): Promise<(Error & Fault) | undefined> {
     const { child, host } = this
     const forget = host.pool.reaper.watch(child.pid)
     const endWatch = this.watchEventLoop()
@@ -161,8 +161,9 @@ export class ExtensionProcess {
     // A detached child that holds the pipes must not keep DSH running.
     for (const stream of [child.stdout, child.stderr]) (stream as Readable & { unref?(): void }).unref?.()
     if (!asked) host.setAside.record(this, fault)
-    this.channel.close(new Error(fault.package ? `${fault.package}: ${fault.what}` : fault.what))
-    return asked ? undefined : fault
+    const error = new Error(fault.package ? `${fault.package}: ${fault.what}` : fault.what)
+    this.channel.close(error)
+    return asked ? undefined : Object.assign(error, fault)
   }
 
   private watchEventLoop(): () => void {

@@ -42,6 +42,17 @@ function supervised(host: PiHost, name: string, event: string, handler: Handler)
     })
 }
 
+/** Loads one extension of the package called `name`, within the limit. */
+export function superviseLoad(host: PiHost, name: string, load: () => Promise<void>): Promise<void> {
+  return runAs(name, () =>
+    limited(load(), host.options.timeouts.loadMs, 'timeouts.loadMs').catch(error => {
+      logError('failed to load', error)
+      if (error instanceof TimeLimitError) host.channel.tell.hungAtLoad(name)
+      throw error
+    }),
+  )
+}
+
 /** Changes `api` in place, for the package called `name`. */
 export function adaptApi(host: PiHost, name: string, api: Pi.ExtensionAPI): Pi.ExtensionAPI {
   const members = api as unknown as Record<string, Handler>

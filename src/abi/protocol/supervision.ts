@@ -37,5 +37,6 @@ declare module './api.ts' {
     guarding(name: string): void
     /** A handler of the package ran past its time limit. */
     hung(name: string): void
+    hungAtLoad(name: string): void
   }
 }

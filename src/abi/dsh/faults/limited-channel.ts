@@ -12,6 +12,21 @@ const USES = new Set(['open', 'advance', 'command'])
 
 type Method = (...args: unknown[]) => unknown
 
+/** Calls `method`, and fails the call when its callbacks, such as the one for a model's stream, bring too much. */
+function withBoundedCallbacks(method: Method, args: unknown[]): unknown {
+  if (!args.some(value => typeof value === 'function')) return method(...args)
+  const allowance = new Allowance(1_000_000, 64)
+  const { promise: refusal, reject } = Promise.withResolvers<never>()
+  const bounded =
+    (callback: Method): Method =>
+    (...values) =>
+      allowance.spend(JSON.stringify(values).length)
+        ? callback(...values)
+        : reject(new RangeError(`pi2dsh: a stream went past the limit of ${allowance.describe('pieces')}`))
+  const call = method(...args.map(value => (typeof value === 'function' ? bounded(value as Method) : value)))
+  return Promise.race([call, refusal])
+}
+
 export class LimitedChannel extends Channel<PiApi, DshApi> {
   /** How many calls are open, in either direction. */
   openCalls = 0
@@ -45,7 +60,7 @@ export class LimitedChannel extends Channel<PiApi, DshApi> {
     return async (...args) => {
       if (USES.has(name)) this.notices.renew()
       try {
-        return await this.hold(() => methods[name]!(...args))
+        return await this.hold(() => withBoundedCallbacks(methods[name]!, args))
       } catch (error) {
         if (error instanceof Error) error.message = maskSecrets(error.message)
         throw error

@@ -23,19 +23,29 @@ export class SetAside {
       running.channel.serve({
         guarding: name => void this.guards.add(name),
         hung: name => this.hung(running, name),
+        hungAtLoad: name => this.hungAtLoad(name),
       }),
     )
     host.ctx.on('tools/pre-execute', async (exec, next) => {
       const session = host.sessionOf(exec.agent)
-      const missing = session?.conversation ? this.missingGuards(session).join(', ') : ''
-      if (!missing) return next()
-      const reason = `the call was denied, because a Pi package that checks tool calls is not running: ${missing}. The user can run /pi reload, or remove it from piPackages.`
-      return { kind: 'deny', reason }
+      const reason = session?.conversation && this.denial(session.process)
+      return reason ? { kind: 'deny', reason } : next()
     })
   }
 
   get names(): string[] {
     return [...this.reasons.keys()]
+  }
+
+  get hasGuards(): boolean {
+    return this.guards.size > 0
+  }
+
+  /** Why no tool may run for a session on this process, or on none, if a guard is missing there. */
+  denial(running: ExtensionProcess | undefined): string | undefined {
+    const missing = this.missingGuards(running).join(', ')
+    if (!missing) return undefined
+    return `the call was denied, because a Pi package that checks tool calls is not running: ${missing}. The user can run /pi reload, or remove it from piPackages.`
   }
 
   clear(): void {
@@ -92,9 +102,15 @@ export class SetAside {
     running.end({ package: name, what: 'its handlers keep running past timeouts.handlerMs' })
   }
 
-  private missingGuards({ process: running, contributions }: Session): string[] {
+  /** The process goes on without the package and reports that. Later ones are spared the wait. */
+  private hungAtLoad(name: string): void {
+    this.reasons.set(name, 'it did not load within timeouts.loadMs')
+    this.host.report({ package: name, severity: 'error', message: this.explain(name), quiet: true })
+  }
+
+  private missingGuards(running: ExtensionProcess | undefined): string[] {
     if (!running) return [...this.guards]
-    return (contributions?.packages ?? [])
+    return (this.host.sessionOn(running)?.contributions?.packages ?? [])
       .filter(({ name, extensions }) => extensions.failed > 0 && this.guards.has(name))
       .filter(({ events }) => !events.some(event => GUARD_EVENTS.includes(event)))
       .map(({ name }) => name)
