@@ -135,7 +135,11 @@ export class Conversation {
     turn.continues = turn.concludedByDsh = false
     // Pi has ended the run where DSH has no way to stop, so the model is not asked.
     if (turn.plan?.next === 'settled') return silence()
-    if (!turn.plan || !turn.request || !running) return next()
+    if (!turn.plan || !turn.request || !running) {
+      // Pi does not see this answer. If DSH takes another step, a new process has to join it.
+      turn.continues = true
+      return next()
+    }
     const { plan } = turn.request
     const system = plan.system.join(turn.hostPrompt)
     const onCut = (send: () => void): void => void (turn.sendRest = send)

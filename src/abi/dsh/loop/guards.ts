@@ -48,7 +48,11 @@ function settlePrevious(conversation: Conversation, call: Judged): void {
 async function judge(host: Host, conversation: Conversation, exec: ToolExecution): Promise<string | undefined> {
   const ticket = exec.agent === conversation.agent && !exec.parent ? conversation.takeTicket(exec.callId) : undefined
   const running = ticket ? conversation.process : await abortable(conversation.connect(), exec.signal)
-  if (!running) return 'the Pi packages that guard this session are not running; /pi says why'
+  if (!running) {
+    // For a session that is still there, `faults/set-aside.ts` denies the call if any package has had a guard.
+    const covered = host.sessionOf(exec.agent)?.conversation === conversation
+    return covered ? undefined : 'the Pi packages that guard this agent are no longer running'
+  }
   const { id, tools } = conversation
   const call: Judged = { id, channel: running.channel, ticket: ticket ?? randomUUID(), started: false }
   if (ticket) settlePrevious(conversation, call)
@@ -83,8 +87,10 @@ export function installGuards(host: Host): void {
     async (exec, next): Promise<PreToolDecision> => {
       const conversation = !isNestedInPi(exec) && guardingConversation(host, exec.agent)
       if (!conversation) return next()
-      const reason = await judge(host, conversation, exec).catch(
-        error => `the call was denied, because Pi's guards could not pass it: ${messageOf(error)}`,
+      const reason = await judge(host, conversation, exec).catch(error =>
+        exec.signal.aborted
+          ? 'tool call aborted'
+          : `the call was denied, because Pi's guards could not pass it: ${messageOf(error)}`,
       )
       return reason === undefined ? next() : { kind: 'deny', reason }
     },

@@ -1,6 +1,6 @@
 /** Puts DSH's tools in the place of Pi's built-in ones. */
 import { AsyncLocalStorage } from 'node:async_hooks'
-import { internalsOf } from '../../../vendor/internals.ts'
+import { beforeAppend, internalsOf } from '../../../vendor/internals.ts'
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi } from '../../../vendor/types.ts'
 import type { Loadout, ToolSpec } from '../../protocol/loop.ts'
@@ -32,6 +32,12 @@ export class NativeTools {
     this.host = host
     this.id = id
     this.session = session
+    beforeAppend(session.sessionManager, entry => {
+      if (entry.type !== 'message' || entry.message.role !== 'system') return
+      const removed = (entry.message.toolsRemoved ?? []).map(tool => tool.name)
+      const dshAbsent = removed.filter(name => !internalsOf(session)._toolDefinitions.has(name))
+      if (dshAbsent.length > 0) Object.assign(entry, { dshAbsent })
+    })
   }
 
   /** Whether DSH has a tool of this name. */
@@ -95,9 +101,20 @@ export class NativeTools {
         entry.type === 'message' && entry.message.role === 'system' ? (entry.message.toolsAdded ?? []) : [],
       )
     if (declared.length === 0) return
+    const returning = this.session.getActiveToolNames().filter(name => this.wasAbsent(name))
     inner._restoreToolsFromTranscript()
     const unseen = [...this.names].filter(name => !declared.some(tool => tool.name === name))
-    this.session.setActiveToolsByName([...this.session.getActiveToolNames(), ...unseen])
+    this.session.setActiveToolsByName([...this.session.getActiveToolNames(), ...unseen, ...returning])
+  }
+
+  /** Whether a tool last left the conversation because its package was not loaded, and not by being turned off. */
+  private wasAbsent(name: string): boolean {
+    const last = this.session.sessionManager.getBranch().findLast(entry => {
+      if (entry.type !== 'message' || entry.message.role !== 'system') return false
+      const { toolsAdded = [], toolsRemoved = [] } = entry.message
+      return [...toolsAdded, ...toolsRemoved].some(tool => tool.name === name)
+    })
+    return (last as { dshAbsent?: string[] } | undefined)?.dshAbsent?.includes(name) ?? false
   }
 
   private define({ name, description, parameters }: ToolSpec): Pi.ToolDefinition {

@@ -23,7 +23,6 @@ export const runRows = {
   'ctx.cwd': same,
   'ctx.isIdle': same,
   'ctx.signal': same,
-  'ctx.abort': same,
   'ctx.hasPendingMessages': same,
   'ctx.getContextUsage': same,
   'ctx.getSystemPromptOptions': same,
@@ -77,6 +76,9 @@ export const runRows = {
   ),
   'pi.getAllTools': differs("It lists DSH's native tools under Pi's names in place of Pi's built-in ones."),
   'ctx.executeTool': differs("A native tool runs in DSH, under its approval and sandbox, and returns DSH's text."),
+  'ctx.abort': differs(
+    "It cancels DSH's turn. As after any cancel, later requests hold the partial answer, and DSH's own text for a call that was cut short.",
+  ),
   'ctx.getSystemPrompt': differs("The base prompt is DSH's."),
   'ctx.shutdown': differs(
     "It does nothing in headless, as in Pi's print mode. Elsewhere it ends this session's extension process when idle; DSH keeps running.",
