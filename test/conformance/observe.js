@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { textOf } from '../rig/index.js'
 
-export const TRACE = '.trace.jsonl'
+const TRACE = '.trace.jsonl'
 
 const VARYING = /^(timestamp|api|provider|model|thinkingLevel|cost|messageEntryId)$/
 const CALL_NUMBER = /(?<="call_)\d+/g
@@ -51,11 +51,17 @@ function filesIn(sandbox, cwd) {
   return Object.fromEntries(paths.sort().map(path => [path, sandbox.read(join(root, path))]))
 }
 
+/** The events so far. A host may be in the middle of writing the last line. */
+export function readTrace(sandbox, cwd = '.') {
+  const lines = sandbox.exists(`${cwd}/${TRACE}`) ? sandbox.read(`${cwd}/${TRACE}`).split('\n') : []
+  return lines.slice(0, -1).map(line => JSON.parse(line))
+}
+
 /** `{ trace, conversations, files }`: the events, the messages of each request, and the working directory. */
 export function observe(sandbox, requests, cwd = '.') {
   const conversations = requests.map(({ messages }) =>
     messages.filter(({ role }) => role !== 'system' && role !== 'developer').map(wireMessage),
   )
-  const trace = sandbox.readLines(`${cwd}/${TRACE}`).map(withoutPartial)
+  const trace = readTrace(sandbox, cwd).map(withoutPartial)
   return steady({ trace, conversations, files: filesIn(sandbox, cwd) }, sandbox)
 }

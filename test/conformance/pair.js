@@ -5,7 +5,7 @@ import { createWorld, until } from '../rig/index.js'
 import { compare } from './compare.js'
 import { deep } from './differences.js'
 import { RUN_EVENTS, sourceOf } from './headless.js'
-import { observe, TRACE } from './observe.js'
+import { observe, readTrace } from './observe.js'
 
 const RPC_SOURCE = {
   'event:input': seen => deep(seen, event => (event.source === 'rpc' ? { ...event, source: 'interactive' } : event)),
@@ -19,7 +19,7 @@ function stage(sandbox, { extension = () => {}, events = RUN_EVENTS, files = {},
   sandbox.write('$ROOT/case.json', { events: [...new Set([...events, 'agent_settled'])], source: sourceOf(extension) })
   sandbox.model.script(script)
   const from = sandbox.model.requests.length
-  const trace = () => sandbox.readLines(TRACE)
+  const trace = () => readTrace(sandbox)
   const count = type => trace().filter(event => event.type === type).length
   return {
     world: sandbox,
@@ -43,9 +43,13 @@ function stage(sandbox, { extension = () => {}, events = RUN_EVENTS, files = {},
 
 const finish = host => ({ ...host, seen: observe(host.world, host.requests) })
 
-export async function openPair(t, options = {}) {
+export async function openPair(t, { dshPlugin, ...options } = {}) {
   const packages = [join(import.meta.dirname, 'current-case.js'), ...(options.packages ?? [])]
   const world = await createWorld(t, { ...options, packages })
+  if (dshPlugin) {
+    const name = world.write('$ROOT/plugin.mjs', `export const apply = ctx => void (${dshPlugin})(ctx)\n`)
+    world.configure(world.config, [...(options.rows ?? []), { insert: [{ id: 'other-plugin', name }] }])
+  }
   const web = await world.web()
 
   /** Runs a case in a new DSH session. */
@@ -98,7 +102,10 @@ export async function openPair(t, options = {}) {
     web,
     dsh,
     async conform({ differs = [], ...spec }) {
-      return compare(...(await Promise.all([dsh(spec), pi(spec)])), [RPC_SOURCE, ...differs])
+      const runs = [dsh(spec), pi(spec)]
+      // A host that is still running would write into the next case.
+      await Promise.allSettled(runs)
+      return compare(...(await Promise.all(runs)), [RPC_SOURCE, ...differs])
     },
   }
 }
