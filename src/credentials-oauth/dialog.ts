@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import { profileOf } from '../abi/dsh/compat/profile.ts'
-import { ask, fenced, type Question } from '../abi/dsh/questions.ts'
+import { ask, type Question } from '../abi/dsh/questions.ts'
 import type { LoginPrompt, LoginStep } from '../abi/protocol/logins.ts'
 
 /** One thing that the user needs in order to go on, in both forms. */
@@ -20,32 +20,36 @@ const SETTLE_MS = 100
 
 const clean = (text: unknown): string => stripVTControlCharacters(String(text)).trim()
 
-/** A flow's words stay words: every character that Markdown could act on is escaped. */
-const escaped = (text: string): string => text.replace(/[!-/:-@[-`{-~]/g, '\\$&')
+/** A flow's words stay words. Character references, because DSH's Markdown reads `\(` and `\[` as the start of TeX. */
+const escaped = (text: string): string =>
+  text.replace(/[\\`*_[\]<>&$~|#]/g, mark => `&#${mark.charCodeAt(0)};`).replace(/\s+/g, ' ')
 
 const words = (text: string): Note => ({ markdown: escaped(clean(text)), plain: clean(text) })
 
 function link(address: string, label = 'Open the sign-in page'): Note {
   const url = URL.parse(address)
   if (!url || !/^https?:$/.test(url.protocol)) return words(address)
-  const target = url.href.replace(/[\\<>]|&(?=#?\w+;)/g, '\\$&')
+  const target = url.href.replace(/[\\()]/g, mark => `%${mark.charCodeAt(0).toString(16)}`)
   return {
-    markdown: `**[${escaped(`${clean(label)} (${url.host})`)}](<${target}>)**`,
+    markdown: `**[${escaped(`${clean(label)} at ${url.host}`)}](${target})**`,
     plain: `${clean(label)}:\n${url.href}`,
   }
 }
 
 function notesOf(step: LoginStep): Note[] {
   switch (step.type) {
-    case 'auth_url':
-      return [link(step.url), ...(step.instructions ? [words(step.instructions)] : [])]
+    case 'auth_url': {
+      // Pi's terminal opens the link itself. DSH may run on another machine than the user's browser.
+      const instructions = step.instructions?.replace('A browser window should open.', '')
+      return [link(step.url), ...(instructions ? [words(instructions)] : [])]
+    }
     case 'device_code': {
-      const code = clean(step.userCode)
-      const entry = { markdown: `Enter this code there:\n\n${fenced(code)}`, plain: `Enter this code there: ${code}` }
-      return [link(step.verificationUri), entry]
+      const { markdown, plain } = words(step.userCode)
+      const lead = 'Enter this code there:'
+      return [link(step.verificationUri), { markdown: `${lead} **${markdown}**`, plain: `${lead} ${plain}` }]
     }
     case 'info':
-      return [words(step.message), ...(step.links ?? []).map(({ url, label = 'Open' }) => link(url, label))]
+      return [words(step.message), ...(step.links ?? []).map(({ url, label = 'Open the page' }) => link(url, label))]
     default:
       return []
   }
@@ -129,7 +133,8 @@ export class LoginDialog {
   }
 
   private get detail(): Pick<Question, 'detail'> {
-    return this.notes.length > 0 ? { detail: this.notes.map(note => note.markdown).join('\n\n') } : {}
+    // A plain paragraph would touch the edge of DSH's card.
+    return this.notes.length > 0 ? { detail: this.notes.map(note => `> ${note.markdown}`).join('\n>\n') } : {}
   }
 
   /** Keeps the link or code on the page while the flow waits for the browser and asks nothing. */
@@ -162,7 +167,8 @@ export class LoginDialog {
     const question = { question: clean(prompt.message) || this.header, ...this.detail }
     if (prompt.type === 'select') return this.choose(question, prompt.options, signal)
     if (prompt.type === 'text') {
-      if (prompt.placeholder) question.question += ` (for example ${clean(prompt.placeholder)})`
+      const example = prompt.placeholder && `, for example ${clean(prompt.placeholder)}`
+      if (example) question.question = question.question.replace(/[:.]$/, '') + example
       // DSH's page does not take an empty answer.
       const text = await this.ask({ ...question, ...(!this.terminal && { options: [{ label: BLANK }] }) }, signal)
       return text === BLANK || (text === undefined && this.unattended) ? '' : text?.trim()

@@ -25,7 +25,7 @@ export class HostLink {
   async run<T>(work: (running: ExtensionProcess) => Promise<T>, agent?: Agent): Promise<T> {
     const host = await this.current()
     const own = host.sessionOf(agent)?.process
-    return own?.alive ? work(own) : host.withProcess(work)
+    return own?.usable ? own.channel.hold(() => work(own)) : host.withProcess(work)
   }
 
   /** Like `run`, for work that can be done twice: it starts again if its process ends under it. */

@@ -5,7 +5,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { placesOf } from '../abi/dsh/compat/profile.ts'
 import type { Host } from '../abi/dsh/host.ts'
 import type { ExtensionProcess } from '../abi/dsh/process.ts'
-import type { HostModels, PiRoute } from '../abi/protocol/models.ts'
+import type { PiRoute } from '../abi/protocol/models.ts'
 import { pluginVersion } from '../manifest.ts'
 import { PiAdapter } from './adapter.ts'
 import { agentDir, authFile, readLogins, settledLogins } from './auth-file.ts'
@@ -71,9 +71,8 @@ export class Routes {
     return this.offered.find(route => route.id === provider)
   }
 
-  summary(): Omit<HostModels, 'routes'> {
-    const selected = this.offered.filter(route => route.grounds.includes('selected')).map(route => route.id)
-    return { names: this.names.byProvider, selected }
+  get selected(): string[] {
+    return this.offered.filter(route => route.grounds.includes('selected')).map(route => route.id)
   }
 
   publish(running: ExtensionProcess, routes: PiRoute[]): void {

@@ -1,6 +1,9 @@
 // The credentials provider, and auth.json as several programs share it.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { piBin } from '../../scripts/repo.js'
+import { decorate } from '../../src/credentials-oauth/provider.ts'
 import { until } from '../rig/index.js'
 import { age, assertNoSecrets, AUTH, defaultModel, loginSession, picker, stored, worldWithVendors } from './steps.js'
 
@@ -106,6 +109,21 @@ test("DSH's own routes on Pi's logins", async t => {
   })
 })
 
+test("methods that later DSH releases add go to DSH's own provider", async () => {
+  class Stock {
+    #records = { PI2DSH_OAUTH_X: 'a record' }
+    async readRecord(key) {
+      return this.#records[key]
+    }
+    resolve = async (reference, options) => [reference, options]
+  }
+  const credentials = decorate(new Stock(), { resolve: async () => 'ours' })
+  assert.equal(await credentials.readRecord('PI2DSH_OAUTH_X'), 'a record')
+  assert.deepEqual(await credentials.resolve('KEY', 1), ['KEY', 1])
+  assert.equal(await credentials.resolve('PI2DSH_OAUTH_X'), 'ours')
+  assert.equal('listRecords' in credentials, false)
+})
+
 test('headless', async t => {
   const rows = [defaultModel('openai-codex', 'gpt-6-sol')]
   const { world, accounts } = await worldWithVendors(t, { rows })
@@ -135,12 +153,16 @@ test('headless', async t => {
     assert.match((await program.result()).stdout, /^Signed in to GitHub Copilot/)
   })
 
-  await t.test('two processes with one expired login make one exchange, and both answer', async () => {
+  await t.test('two DSH processes and real Pi, with one expired login, make one exchange and all answer', async () => {
     age(world, 'openai-codex', -1)
-    const runs = await Promise.all([world.dsh('One'), world.dsh('Two')])
+    const args = [piBin, '--provider', 'openai-codex', '--model', 'gpt-6-sol', '--print', 'Hello']
+    // Holding the first exchange open lets the others find the login expired too.
+    accounts.onRefresh = () => sleep(1500)
+    const pi = () => world.start(args, { env: { PI_OFFLINE: '1' } }).result()
+    const runs = await Promise.all([world.dsh('One'), world.dsh('Two'), pi()])
     assert.deepEqual(
       runs.map(({ stdout, stderr }) => stdout + stderr),
-      ['openai-codex answers\n', 'openai-codex answers\n'],
+      Array(3).fill('openai-codex answers\n'),
     )
     assert.deepEqual(accounts.refreshes, ['openai-codex'])
   })

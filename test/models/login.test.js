@@ -54,7 +54,7 @@ test('/login', async t => {
   }
 
   async function approve(link, question) {
-    if (!question.detail.includes(`\n${USER_CODE}\n`)) await fetch(accounts.approveLink(link))
+    if (!question.detail.includes(USER_CODE)) await fetch(accounts.approveLink(link))
     else accounts.approveDevice()
   }
 

@@ -68,9 +68,7 @@ test('in dsh web', async t => {
   await t.test("a package's own login flow, with its words shown as text; a turn; a refresh", async () => {
     web.onQuestion = question => (linkIn(question) ? accounts.approveLink(linkIn(question)) : question.options[0].label)
     assert.match((await session.command('/login acme')).text, /^Signed in to .* Its model is in the model picker\.$/)
-    assert.ok(
-      web.questions.at(-1).detail.endsWith(String.raw`\!\[x\]\(https\:\/\/acme\.test\/x\.png\) \<b\>now\<\/b\>`),
-    )
+    assert.ok(web.questions.at(-1).detail.endsWith('!&#91;x&#93;(https://acme.test/x.png) &#60;b&#62;now&#60;/b&#62;'))
     await session.rpc('selectModel', { provider: 'acme', model: 'one' })
     age(world, 'acme', 1)
     assert.equal((await session.prompt('Hello')).text, 'acme answers')
@@ -88,6 +86,12 @@ test('in dsh web', async t => {
     assert.equal(retried.text, 'recovered')
     assert.equal(retried.events.filter(event => event.type === 'llm/retry').length, 1)
     assert.match((await session.prompt('Two')).reason.error.message, /no such tool/)
+  })
+
+  await t.test('a context overflow makes DSH compact', async () => {
+    vendors.script = [{ status: 400, error: "This model's maximum context length is 90000 tokens" }]
+    const { events } = await session.prompt('Too much')
+    assert.ok(events.some(event => event.type === 'compaction/start'))
   })
 
   await t.test("cancelling a turn hangs up on the provider's server", async () => {
@@ -111,6 +115,7 @@ test('in dsh web', async t => {
     await web.until(async () => (await session.rpc('models')).routable)
     assert.equal((await session.prompt('Back')).text, 'acme answers')
     assert.equal(await which(), 'acme one off')
+    assert.ok((await picker(session))['kimi-coding'])
   })
 
   await t.test("a damaged auth.json leaves DSH's models to packages, and a failing stream its message", async () => {
@@ -161,4 +166,8 @@ test("a provider in Pi's models.json is usable as the default, with no package",
   assert.equal((await world.dsh('Hello')).stdout, 'local answers\n')
   world.configure({}, [defaultModel('local', 'smal')])
   assert.match((await world.dsh('Hello')).stderr, /local has no model "smal"\. It has: small\./)
+  world.write('$AGENT/models.json', '{"providers": {"local": {"apiKey": local-key')
+  const { stderr } = await world.dsh('Hello')
+  assert.match(stderr, /models\.json is not a valid models file/)
+  assert.doesNotMatch(stderr, /local-key/)
 })

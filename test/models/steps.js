@@ -24,7 +24,7 @@ export function age(world, provider, minutes) {
   world.write(AUTH, { ...all, [provider]: { ...all[provider], expires: Date.now() + minutes * 60_000 } })
 }
 
-export const linkIn = question => /\]\(<(.+?)>\)/.exec(question.detail ?? '')?.[1]
+export const linkIn = question => /\]\((http.+?)\)/.exec(question.detail ?? '')?.[1]
 
 /** The model ids in DSH's picker, by route. */
 export async function picker(session) {

@@ -49,8 +49,6 @@ export interface HostModels {
   routes: Route[]
   /** DSH's name for each Pi route, by provider. */
   names: Record<string, string>
-  /** The providers that have been offered on the ground `selected`. */
-  selected: string[]
 }
 
 export interface ModelRequest extends ModelSelection {
@@ -79,6 +77,8 @@ declare module './api.ts' {
     modelChosen(id: string, selection: ModelSelection): void
     /** Returns false if the row that registers routes is not running. */
     publishRoutes(routes: PiRoute[]): boolean
+    /** The providers that earlier processes offered on the ground `selected`. */
+    selectedProviders(): string[]
     /** `wanted` are models to include even if their adapter does not list them. */
     hostModels(wanted: ModelSelection[]): HostModels
     /** Calls a host route through `ctx.llm`. */

@@ -16,9 +16,9 @@ async function describe({ llm }: Context, id: string, name: string, wanted: Mode
 }
 
 export async function hostModels(ctx: Context, wanted: ModelSelection[]): Promise<HostModels> {
-  const { names = {}, selected = [] } = ctx.get('pi2dshRoutes')?.summary() ?? {}
+  const names = ctx.get('pi2dshRoutes')?.names.byProvider ?? {}
   const own = ctx.llm.listProviders().filter(({ id }) => !Object.values(names).includes(id))
-  return { routes: await Promise.all(own.map(({ id, name }) => describe(ctx, id, name, wanted))), names, selected }
+  return { routes: await Promise.all(own.map(({ id, name }) => describe(ctx, id, name, wanted))), names }
 }
 
 export async function streamHost(

@@ -25,6 +25,7 @@ export function installModels(host: Host): void {
     running.channel.serve({
       hostModels: wanted => hostModels(ctx, wanted),
       streamHost: (request, emit, signal) => streamHost(ctx, request, emit, signal),
+      selectedProviders: () => ctx.get('pi2dshRoutes')?.selected ?? [],
       publishRoutes(routes) {
         const service = ctx.get('pi2dshRoutes')
         service?.publish(running, routes)

@@ -37,7 +37,7 @@ export class Catalog {
   private readonly refreshRuntime: Pi.ModelRuntime['refresh']
   /** For pi-ai's own `stream` and `complete`. Pi forgets it when a session reloads. */
   private readonly registerApi: () => void
-  private fromHost: HostModels = { routes: [], names: {}, selected: [] }
+  private fromHost: HostModels = { routes: [], names: {} }
   private readonly selected = new Set<string>()
   private readonly wanted: ModelSelection[] = []
   private published: string | undefined
@@ -115,7 +115,6 @@ export class Catalog {
       this.registerApi()
       await this.publish()
       this.fromHost = await this.host.channel.call.hostModels(this.wanted)
-      for (const provider of this.fromHost.selected) this.selected.add(provider)
       this.quietly(() => this.hostRoutes.set(this.fromHost.routes))
       // A login can rename the provider of a session's model.
       for (const { session } of this.host.loops.values()) {
@@ -184,6 +183,9 @@ export class Catalog {
   }
 
   private async publish(): Promise<void> {
+    if (this.published === undefined) {
+      for (const provider of await this.host.channel.call.selectedProviders()) this.selected.add(provider)
+    }
     const routes = this.routes()
     const json = JSON.stringify(routes)
     if (json === this.published) return

@@ -1,4 +1,5 @@
 /** The models of the extension process: Pi's own providers, with DSH's routes beside them. */
+import { join } from 'node:path'
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi, PiAi } from '../../../vendor/types.ts'
 import type { HostSelection } from '../../protocol/models.ts'
@@ -20,7 +21,7 @@ async function start(host: PiHost): Promise<Models> {
   const selection = new Selection(host, catalog)
   const streams = new RouteStreams(host, catalog)
   const logins = new Logins(host, catalog)
-  host.beforeExit.push(() => catalog.runtime.settleCredentialWrites())
+  host.beforeExit.push(settleLogins)
   host.channel.serve({
     async refreshRoutes(fetch) {
       await catalog.refresh({ allowNetwork: false })
@@ -38,11 +39,23 @@ async function start(host: PiHost): Promise<Models> {
   return { catalog, selection }
 }
 
+/** Waits for a refresh that is under way. Its new token is the only valid one, and must reach auth.json. */
+export async function settleLogins(): Promise<void> {
+  await (await started)?.catalog.runtime.settleCredentialWrites()
+}
+
 export function serveModels(host: PiHost): void {
   started = start(host)
   host.afterLoad.push(async () => {
     const { catalog } = await started
     await catalog.addPending()
+    // Pi's own text is left out, because it can quote a key.
+    if (/^(Failed to \w+|Invalid) models\.json/.test(catalog.runtime.getError() ?? '')) {
+      const file = join(pi.getAgentDir(), 'models.json')
+      host.report(`${file} is not a valid models file, so its providers are left out. Repair it.`, {
+        severity: 'warning',
+      })
+    }
     // Pi fetches catalogs at its start in the modes that have a picker, and not in print mode.
     if (host.options.surface === 'web') catalog.fetchInUse().catch(() => {})
   })
