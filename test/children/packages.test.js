@@ -13,7 +13,7 @@ async function run(t, name, script) {
     files: { 'keep/a': 'a' },
     script: byTask(script),
   })
-  const { code, stderr, requests } = await world.dsh('delegate it')
+  const { code, stderr, requests } = await world.dsh('delegate it', { env: { TMPDIR: world.root } })
   assert.deepEqual([code, stderr], [0, ''])
   assert.ok(world.exists('keep/a'))
   return task => requestsFor(requests, task).at(-1).toolResults
@@ -39,5 +39,6 @@ test("permission-gate guards a foreground run of pi-subagents, and a background 
   })
   assert.match(resultsOf('tidy up')[0], /Dangerous command blocked/)
   assert.match(resultsOf('delegate it')[0], /could not/)
+  assert.match(resultsOf('delegate it')[2], /1 complete/)
   assert.deepEqual(resultsOf('look around'), ['a\n'])
 })

@@ -10,7 +10,7 @@ const { version } = JSON.parse(readFileSync(join(piFolder, 'package.json'), 'utf
 
 /** Starts Pi in each of the ways that packages look for it. */
 const spawner = `
-import { execFile } from 'node:child_process'
+import { execFile, execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 
@@ -27,10 +27,12 @@ export default function (pi) {
     description: 'spawn',
     parameters: { type: 'object', properties: {}, additionalProperties: true },
     execute: (_id, { way, args, env }) => new Promise(resolve => {
+      const report = result => resolve({ content: [{ type: 'text', text: JSON.stringify(result) }] })
+      if (way === 'exec') return pi.exec('pi', args).then(report)
+      if (way === 'sync') return report({ stdout: execFileSync('pi', args, { encoding: 'utf8' }) })
       const [command, ...first] = ways[way]()
       const child = execFile(command, [...first, ...args], { env: { ...process.env, ...env } }, (_error, stdout, stderr) => {
-        const text = JSON.stringify({ stdout, stderr, socket: process.env.PI2DSH_SOCKET })
-        resolve({ content: [{ type: 'text', text }] })
+        report({ stdout, stderr, socket: process.env.PI2DSH_SOCKET })
       })
       child.stdin.end()
     }),
@@ -64,8 +66,12 @@ test('a package that starts pi gets the pinned Pi, with the models and packages 
         spawn('manifest', ['--list-models', 'deepseek-official']),
         call('spawn_ts', { way: 'manifest', args: ['--list-models', 'deepseek-official'] }),
         spawn('path', ['--version'], { PI2DSH_SOCKET: '' }),
+        spawn('exec', ['--no-session', '--no-extensions', '-p', 'by exec']),
+        spawn('sync', ['--no-session', '--no-extensions', '-p', 'by sync']),
         'done',
       ],
+      'by exec': ['exec answer'],
+      'by sync': ['sync answer'],
       'tidy up': [call('bash', { command: 'rm -rf keep' }), 'could not'],
       'show env': [call('bash', { command: 'echo $PI_SUBAGENT_CHILD' }), awkward],
     }),
@@ -73,9 +79,7 @@ test('a package that starts pi gets the pinned Pi, with the models and packages 
   const { code, stderr, requests } = await world.dsh('begin')
   assert.deepEqual([code, stderr], [0, ''])
   const [example, ...results] = requests.at(-1).toolResults
-  const [byPath, byArgv, compiled, typescript, cutOff] = results.map(result =>
-    result[0] === '{' ? JSON.parse(result) : {},
-  )
+  const [byPath, byArgv, compiled, typescript, cutOff, byExec, bySync] = results.map(result => JSON.parse(result))
 
   await t.test("Pi's subagent example works, under the guards of piPackages", () => {
     assert.equal(example, 'could not')
@@ -94,6 +98,9 @@ test('a package that starts pi gets the pinned Pi, with the models and packages 
   await t.test("by Pi's manifest, from compiled code and from TypeScript", () => {
     for (const found of [compiled, typescript]) assert.match(found.stdout, /deepseek-official +deepseek-v4-flash/)
   })
+  await t.test('by pi.exec, and by a call that blocks the package', () =>
+    assert.deepEqual([byExec.stdout, bySync.stdout], ['exec answer\n', 'sync answer\n']),
+  )
   await t.test('says why when it cannot reach the session', () => {
     assert.equal(cutOff.stdout, `${version}\n`)
     assert.match(cutOff.stderr, /only its own models.*PI2DSH_SOCKET/)

@@ -1,5 +1,11 @@
 /** The calls about child agents: the sessions that packages create, and the `pi` processes that they start. */
+import type { PiAi } from '../../vendor/types.ts'
+import type { DshApi } from './api.ts'
 import type { ModelSelection } from './models.ts'
+import type { ResolvedPackage } from './packages.ts'
+
+/** Names the socket on which DSH serves `SpawnedApi`. It is no secret: the mode of its folder keeps other users out. */
+export const SOCKET_VARIABLE = 'PI2DSH_SOCKET'
 
 export interface ChildInfo {
   /** The id that the child's DSH session gets. */
@@ -12,10 +18,25 @@ export interface ChildInfo {
   model: ModelSelection
 }
 
+/** What a spawned Pi gets from the session. */
+export interface Inheritance {
+  /** The providers that Pi's own files do not give, with every model set up to be called through DSH. */
+  providers: { id: string; name: string; models: PiAi.Model<PiAi.Api>[] }[]
+  /** The session's model, by Pi's names. */
+  model?: { provider: string; id: string }
+  packages: ResolvedPackage[]
+}
+
+/** Served by DSH and not by the extension process, which may be blocked in `spawnSync` while its child runs. */
+export interface SpawnedApi extends Pick<DshApi, 'streamHost'> {
+  inherit(): Inheritance
+}
+
 declare module './api.ts' {
   interface PiApi {
     /** DSH has disposed of a child's agent. */
     childGone(id: string): void
+    inheritance(): Inheritance
   }
 
   interface DshApi {
@@ -23,9 +44,9 @@ declare module './api.ts' {
     startChild(child: ChildInfo): void
     /** Returns when the agent has finished its turn, or been cancelled if `abort` is set, and is gone. */
     endChild(id: string, abort: boolean): void
-    /** How many spawned Pi processes depend on this process for their models. */
-    spawned(count: number): void
-    /** Removes a temporary folder when the process has gone, however it ends. */
-    removeAfterExit(folder: string): void
+    /** Serves `SpawnedApi` for as long as the process lives, and returns the socket's path. */
+    listenForSpawned(): string
+    /** Leaves an inheritance for the times when the process cannot be asked. */
+    bequeath(inheritance: Inheritance): void
   }
 }

@@ -1,5 +1,4 @@
 /** The DSH agents behind the sessions that packages create. Each ends with its Pi session, its root or its process. */
-import { rmSync } from 'node:fs'
 import type { AgentHandle } from '@deepseek-ai/dsh-agent'
 import type { UserMessage } from '@deepseek-ai/dsh-llm'
 import type { ChildInfo } from '../../protocol/children.ts'
@@ -8,6 +7,7 @@ import type { Host } from '../host.ts'
 import { Conversation } from '../loop/conversation.ts'
 import type { ExtensionProcess } from '../process.ts'
 import { createChildAgent } from './create.ts'
+import { serveSpawned } from './spawned.ts'
 
 interface Child {
   running: ExtensionProcess
@@ -21,15 +21,6 @@ const children = new Map<string, Child>()
 
 /** Whether a package made this agent, which then has a Pi loop and tools of its own. */
 export const isPiChild = (id: string): boolean => children.has(id)
-
-const spawnedCounts = new WeakMap<ExtensionProcess, number>()
-
-/** Whether ending the process would cut short a child agent or a spawned Pi. */
-export function hasWorkingChildren(host: Host, running: ExtensionProcess): boolean {
-  const working = ([id, child]: [string, Child]): boolean =>
-    child.running === running && host.conversations.get(id)?.agent.status !== 'idle'
-  return Boolean(spawnedCounts.get(running)) || children.entries().some(working)
-}
 
 /** A child's resource loader decides which instruction files and skills it gets, and puts them in its system prompt. */
 function isResourceContext({ source }: UserMessage): boolean {
@@ -86,7 +77,7 @@ export function installChildren(host: Host): void {
   })
 
   ctx.on('pi2dsh/process', running => {
-    const folders: string[] = []
+    serveSpawned(host, running)
     running.channel.serve({
       async startChild(info) {
         const starting = start(host, running, info)
@@ -94,16 +85,10 @@ export function installChildren(host: Host): void {
         await starting
       },
       endChild: end,
-      spawned: count => void spawnedCounts.set(running, count),
-      removeAfterExit: folder => void folders.push(folder),
     })
-    running.exited
-      .then(() => {
-        for (const [id, child] of children)
-          if (child.running === running) end(id, true).catch(error => host.reportFailure(error))
-        // Synchronous, because DSH may be about to exit.
-        for (const folder of folders) rmSync(folder, { recursive: true, force: true })
-      })
-      .catch(error => host.reportFailure(error))
+    void running.exited.then(() => {
+      for (const [id, child] of children)
+        if (child.running === running) end(id, true).catch(error => host.reportFailure(error))
+    })
   })
 }

@@ -2,18 +2,21 @@
 import { connect } from 'node:net'
 import { hostModules, pi } from '../../../../vendor/pi.ts'
 import type { PiAi } from '../../../../vendor/types.ts'
-import { type Caller, messageOf } from '../../../protocol/channel.ts'
+import { type Caller, Channel, messageOf } from '../../../protocol/channel.ts'
+import { type Inheritance, SOCKET_VARIABLE, type SpawnedApi } from '../../../protocol/children.ts'
+import { linePort } from '../../../protocol/line-port.ts'
 import type { PiHost } from '../../host.ts'
 import { streamHost } from '../../models/host-routes.ts'
 import { treatAsInstalled } from '../installed.ts'
-import { channelOver, type Inheritance, type ParentApi, SOCKET_VARIABLE } from './link.ts'
 
 export const modules = hostModules
 
 /** The socket holds the process open only while a call waits for its answer. */
-function callParent(path: string): Caller<ParentApi> {
+function callDsh(path: string): Caller<SpawnedApi> {
   const socket = connect(path).unref()
-  const { call } = channelOver<ParentApi, object>(socket)
+  const channel = new Channel<SpawnedApi, object>(linePort(socket, () => socket.destroy()))
+  socket.on('close', () => channel.close(new Error('pi2dsh: the DSH session that started this Pi has ended')))
+  const { call } = channel
   let open = 0
   const held = <T>(work: Promise<T>): Promise<T> => {
     if (open++ === 0) socket.ref()
@@ -22,7 +25,7 @@ function callParent(path: string): Caller<ParentApi> {
   return { inherit: () => held(call.inherit()), streamHost: (...args) => held(call.streamHost(...args)) }
 }
 
-function addProviders({ providers, model }: Inheritance, call: Caller<ParentApi>): void {
+function addProviders({ providers, model }: Inheritance, call: Caller<SpawnedApi>): void {
   // A host route's stream uses nothing of the host but this one call.
   const parent = { channel: { call } } as unknown as PiHost
   const stream: PiAi.Provider['streamSimple'] = (...args) => streamHost(parent, ...args)
@@ -51,7 +54,7 @@ function addProviders({ providers, model }: Inheritance, call: Caller<ParentApi>
 try {
   const path = process.env[SOCKET_VARIABLE]
   if (!path) throw new Error(`it was started without the variable ${SOCKET_VARIABLE}`)
-  const call = callParent(path)
+  const call = callDsh(path)
   const inheritance = await call.inherit()
   addProviders(inheritance, call)
   treatAsInstalled(() => inheritance.packages)

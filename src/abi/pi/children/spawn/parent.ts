@@ -1,20 +1,16 @@
-/** Makes `pi`, by PATH or by `process.argv[1]`, start the pinned Pi, and serves the processes that it starts. */
-import { randomUUID } from 'node:crypto'
-import { once } from 'node:events'
-import { mkdtempSync, rmSync } from 'node:fs'
-import { createServer } from 'node:net'
-import { tmpdir } from 'node:os'
+/** Makes `pi` start the pinned Pi, however a package looks for it, and says what that Pi inherits from the session. */
+import { ChildProcess } from 'node:child_process'
 import { delimiter, join } from 'node:path'
-import { hostModules } from '../../../../vendor/pi.ts'
+import { hostModules, root } from '../../../../vendor/pi.ts'
 import type { PiAi } from '../../../../vendor/types.ts'
 import { DSH_API } from '../../../convert/messages.ts'
 import { messageOf } from '../../../protocol/channel.ts'
+import { type Inheritance, SOCKET_VARIABLE } from '../../../protocol/children.ts'
 import type { PiHost } from '../../host.ts'
 import { routeOf, toPiModel } from '../../models/host-routes.ts'
 import { modelOptions, routeOfModel } from '../../models/index.ts'
 import { loadedPackages } from '../installed.ts'
 import { ensureInstallation, LOADED_MODULES } from './installation.ts'
-import { channelOver, type Inheritance, type ParentApi, SOCKET_VARIABLE } from './link.ts'
 
 type Model = PiAi.Model<PiAi.Api>
 
@@ -41,41 +37,34 @@ async function inheritance(host: PiHost): Promise<Inheritance> {
   }
 }
 
-/** In the temporary folder, because a socket's path is limited to about 100 bytes. */
-function socketPath(host: PiHost): string {
-  if (process.platform === 'win32') return `\\\\.\\pipe\\pi2dsh-${randomUUID()}`
-  const folder = mkdtempSync(join(tmpdir(), 'pi2dsh-'))
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }))
-  host.channel.tell.removeAfterExit(folder)
-  return join(folder, 'pi.sock')
-}
-
-async function listen(host: PiHost): Promise<void> {
-  let connected = 0
-  const server = createServer(socket => {
-    host.channel.tell.spawned(++connected)
-    socket.on('close', () => host.channel.tell.spawned(--connected))
-    channelOver<object, ParentApi>(socket).serve({
-      inherit: () => inheritance(host),
-      streamHost: (...args) => host.channel.call.streamHost(...args),
-    })
-  })
-  const path = (process.env[SOCKET_VARIABLE] = socketPath(host))
-  await once(server.listen(path), 'listening')
+/** `import.meta.resolve` and `getPackageDir` lead to Pi's real folder, whose command knows nothing of the session. */
+function redirectRealCommand(cli: string): void {
+  const real = new Set([join(root, 'dist', 'bundle', 'cli.js'), join(root, 'dist', 'cli.js')])
+  const redirect = (word: string): string => (real.has(word) ? cli : word)
+  const prototype = ChildProcess.prototype as unknown as { spawn(launch: { file: string; args: string[] }): unknown }
+  const { spawn } = prototype
+  prototype.spawn = function (launch) {
+    return spawn.call(this, { ...launch, file: redirect(launch.file), args: launch.args.map(redirect) })
+  }
 }
 
 export function serveSpawned(host: PiHost): void {
   const warn = (error: unknown): void =>
-    host.report(`a pi command that a package starts cannot use DSH's models: ${messageOf(error)}`, {
+    host.report(`a pi that a package starts will not have DSH's models: ${messageOf(error)}`, {
       severity: 'warning',
+      quiet: true,
     })
   Object.defineProperty(globalThis, Symbol.for(LOADED_MODULES), { value: hostModules })
   try {
     const { bin, cli } = ensureInstallation(host.options.places.home)
     process.argv[1] = cli
     process.env.PATH = [bin, process.env.PATH].filter(Boolean).join(delimiter)
+    redirectRealCommand(cli)
   } catch (error) {
     warn(error)
   }
-  listen(host).catch(warn)
+  const listening = host.channel.call.listenForSpawned().then(path => void (process.env[SOCKET_VARIABLE] = path), warn)
+  host.afterLoad.push(() => listening)
+  host.beforeStart.push(async () => host.channel.tell.bequeath(await inheritance(host)))
+  host.channel.serve({ inheritance: () => inheritance(host) })
 }

@@ -1,0 +1,67 @@
+/** Serves DSH's models to the `pi` processes that the packages of one extension process start. */
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { mkdtempSync, rmSync } from 'node:fs'
+import { createServer, type Socket } from 'node:net'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Channel } from '../../protocol/channel.ts'
+import type { Inheritance, SpawnedApi } from '../../protocol/children.ts'
+import { linePort } from '../../protocol/line-port.ts'
+import type { Host } from '../host.ts'
+import { streamHost } from '../models/host-routes.ts'
+import type { ExtensionProcess } from '../process.ts'
+
+/** A process that takes longer is taken to be blocked, as it is in `execSync('pi …')`. */
+const ANSWER_MS = 1000
+
+const connections = new WeakMap<ExtensionProcess, Set<Socket>>()
+
+/** Whether a spawned Pi is running, which would end with the process. */
+export const hasSpawned = (running: ExtensionProcess): boolean => Boolean(connections.get(running)?.size)
+
+export function serveSpawned(host: Host, running: ExtensionProcess): void {
+  const sockets = new Set<Socket>()
+  connections.set(running, sockets)
+  let last: Inheritance | undefined
+  let folder: string | undefined
+
+  async function inherit(): Promise<Inheritance> {
+    last =
+      (await Promise.race([running.channel.call.inheritance(), sleep(ANSWER_MS, undefined, { ref: false })])) ?? last
+    if (!last) throw new Error('a package started it synchronously before the session had begun')
+    return last
+  }
+
+  const server = createServer(socket => {
+    const channel = new Channel<object, SpawnedApi>(linePort(socket, () => socket.destroy()))
+    channel.serve({ inherit, streamHost: (...args) => streamHost(host.ctx, ...args) })
+    sockets.add(socket)
+    socket.on('close', () => {
+      sockets.delete(socket)
+      channel.close(new Error('the spawned Pi has ended'))
+    })
+  })
+  // An 'error' event with no listener would end DSH. The caller hears of a failure to listen.
+  server.unref().on('error', () => {})
+
+  running.channel.serve({
+    bequeath: inheritance => void (last = inheritance),
+    async listenForSpawned() {
+      // Not under DSH's home, because a socket's path is limited to about 100 bytes.
+      if (process.platform !== 'win32') folder = mkdtempSync(join(tmpdir(), 'pi2dsh-'))
+      const path = folder ? join(folder, 'pi.sock') : `\\\\.\\pipe\\pi2dsh-${randomUUID()}`
+      await once(server.listen(path), 'listening')
+      return path
+    },
+  })
+  running.exited
+    .then(() => {
+      server.close()
+      for (const socket of sockets) socket.destroy()
+      // Synchronous, because DSH may be about to exit.
+      if (folder) rmSync(folder, { recursive: true, force: true })
+    })
+    .catch(error => host.reportFailure(error))
+}
