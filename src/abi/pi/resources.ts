@@ -1,7 +1,7 @@
 /** Pi's resource loader, filled from resolved packages instead of Pi's settings. */
 import { realpathSync } from 'node:fs'
 import { dirname, relative, sep } from 'node:path'
-import { runFactory } from '../../vendor/internals.ts'
+import { renameExtension, runFactory } from '../../vendor/internals.ts'
 import { pi } from '../../vendor/pi.ts'
 import type { Pi } from '../../vendor/types.ts'
 import { messageOf } from '../protocol/channel.ts'
@@ -103,7 +103,7 @@ export class Resources implements Pi.ResourceLoader {
       const extension = await runFactory(this.loader, this.result.runtime, path, api =>
         runAs(pkg.name, () => limited(load(api), timeouts.loadMs, 'timeouts.loadMs')),
       )
-      Object.assign(extension, { path, resolvedPath: path })
+      renameExtension(extension, this.result.runtime, path)
       // Its tools and commands already hold this object.
       Object.assign(extension.sourceInfo, metadataOf(pkg), {
         path,
