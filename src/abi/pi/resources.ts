@@ -6,10 +6,9 @@ import { pi } from '../../vendor/pi.ts'
 import type { Pi } from '../../vendor/types.ts'
 import { messageOf } from '../protocol/channel.ts'
 import type { ResolvedPackage } from '../protocol/packages.ts'
-import { adaptApi } from './extension-api.ts'
+import { adaptApi, superviseLoad } from './extension-api.ts'
 import type { PiHost } from './host.ts'
 import { importExtension } from './modules.ts'
-import { limited, runAs } from './supervise.ts'
 
 const metadataOf = ({ source, scope, root }: ResolvedPackage) =>
   ({ source, scope, origin: 'package', baseDir: root }) as const
@@ -88,7 +87,7 @@ export class Resources implements Pi.ResourceLoader {
   }
 
   private async loadExtension(pkg: ResolvedPackage, path: string): Promise<boolean> {
-    const { places, timeouts, setAside } = this.host.options
+    const { places, setAside } = this.host.options
     if (setAside.includes(pkg.name)) {
       this.result.errors.push({ path, error: 'it is set aside' })
       return false
@@ -101,7 +100,7 @@ export class Resources implements Pi.ResourceLoader {
     }
     try {
       const extension = await runFactory(this.loader, this.result.runtime, path, api =>
-        runAs(pkg.name, () => limited(load(api), timeouts.loadMs, 'timeouts.loadMs')),
+        superviseLoad(this.host, pkg.name, () => load(api)),
       )
       renameExtension(extension, this.result.runtime, path)
       // Its tools and commands already hold this object.
