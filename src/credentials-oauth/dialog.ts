@@ -170,7 +170,10 @@ export class LoginDialog {
       const example = prompt.placeholder && `, for example ${clean(prompt.placeholder)}`
       if (example) question.question = question.question.replace(/[:.]$/, '') + example
       // DSH's page does not take an empty answer.
-      const text = await this.ask({ ...question, ...(!this.terminal && { options: [{ label: BLANK }] }) }, signal)
+      const text = await this.ask(
+        { ...question, ...(!this.terminal && { options: [{ label: BLANK }], skipped: '' }) },
+        signal,
+      )
       return text === BLANK || (text === undefined && this.unattended) ? '' : text?.trim()
     }
     for (;;) {

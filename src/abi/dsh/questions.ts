@@ -12,6 +12,8 @@ export type Question = Omit<AskUserQuestionItem, 'id' | 'multiSelect' | 'intent'
   plainDetail?: string
   /** A terminal does not echo the answer. */
   secret?: boolean
+  /** The answer when the user skips the question, which otherwise counts as dismissing it. */
+  skipped?: string
 }
 
 /** The label that was chosen or the text that was typed; nothing when the question was dismissed or `signal` aborted. */
@@ -22,10 +24,10 @@ export async function ask(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   if (profileOf(ctx) === 'headless') return (await import('./terminal.ts')).askOnTerminal(question, signal)
-  const { plainDetail: _, secret: __, ...item } = question
+  const { plainDetail: _, secret: __, skipped, ...item } = question
   try {
     const { answers } = await ctx.get('userQuestions')!.ask({ agent, questions: [{ id: 'pi2dsh', ...item }], signal })
-    return answers[0]?.custom ?? answers[0]?.selected[0]
+    return answers[0]?.custom ?? answers[0]?.selected[0] ?? skipped
   } catch (error) {
     if (signal.aborted || /ABORTED|CANCELLED/i.test(String((error as { code?: unknown }).code))) return undefined
     throw error
@@ -57,6 +59,8 @@ function toQuestion(dialog: Dialog): Question {
   if (dialog.kind === 'editor' && dialog.prefill) labels = [KEEP]
   return {
     question: first || 'A Pi package asks',
+    // DSH's page takes no empty answer, so skipping stands for one.
+    ...(dialog.kind === 'input' && { skipped: '' }),
     ...(plainDetail && { plainDetail, detail: fenced(plainDetail) }),
     ...(labels.length > 0 && { options: labels.map(label => ({ label })) }),
   }
