@@ -14,7 +14,7 @@ import { ownDetachedChildren } from './detached.ts'
 import { PiHost } from './host.ts'
 import { serveLoops } from './loop/serve.ts'
 import { serveMcp } from './mcp/index.ts'
-import { serveModels } from './models/index.ts'
+import { serveModels, settleLogins } from './models/index.ts'
 import { captureOutput } from './output.ts'
 import { renewRations } from './rations.ts'
 import { serveSessions } from './session.ts'
@@ -42,7 +42,8 @@ if (process.platform === 'linux') writeFile('/proc/self/oom_score_adj', '500', (
 const socket = new Socket({ fd: CHANNEL_FD })
 // A package may replace `process.exit`.
 const exit = process.exit.bind(process)
-socket.on('end', () => exit()).on('close', () => exit())
+const leave = (): void => void settleLogins().finally(() => exit())
+socket.on('end', leave).on('close', leave)
 
 const channel = new Channel<DshApi, PiApi>(linePort(socket, () => exit(1)))
 

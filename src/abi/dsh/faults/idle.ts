@@ -1,4 +1,5 @@
 /** Ends the processes of idle sessions: those beyond `maxIdleProcesses`, and those that a reload has made outdated. */
+import { hasSpawned } from '../children/spawned.ts'
 import type { Host } from '../host.ts'
 import type { Session } from '../session.ts'
 
@@ -9,6 +10,7 @@ const RECHECK_MS = 250
 export function isIdle(host: Host, session: Session): boolean {
   const { process: running, agent } = session
   if (running?.phase !== 'serving' || running.channel.openCalls > 0 || agent.inbox.nextTurn.length > 0) return false
+  if (hasSpawned(running)) return false
   return host.ctx.agents
     .list()
     .filter(other => other.status !== 'idle')
