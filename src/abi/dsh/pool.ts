@@ -12,7 +12,7 @@ export class Pool {
   readonly reaper = new Reaper()
   private readonly host: Host
   private readonly processes = new Set<ExtensionProcess>()
-  private spare: { cwd: string; process: Promise<ExtensionProcess> } | undefined
+  private spare: { cwd: string; process: Promise<ExtensionProcess>; loaded: boolean } | undefined
   closed = false
 
   constructor(host: Host) {
@@ -22,9 +22,14 @@ export class Pool {
   /** The spare, which is started if there is none. Resolves when its packages have loaded. */
   warm(cwd = process.cwd()): Promise<ExtensionProcess> {
     if (this.spare) return this.spare.process
-    const spare = (this.spare = { cwd, process: this.start(cwd) })
+    const spare = { cwd, process: this.start(cwd), loaded: false }
+    this.spare = spare
     const forget = (): void => void (this.spare === spare && (this.spare = undefined))
-    spare.process.then(started => started.exited).then(forget, forget)
+    const follow = (started: ExtensionProcess): Promise<unknown> => {
+      spare.loaded = true
+      return started.exited
+    }
+    spare.process.then(follow).then(forget, forget)
     return spare.process
   }
 
@@ -65,10 +70,18 @@ export class Pool {
     this.spare = undefined
   }
 
-  /** Makes sure that no later session gets the code that is loaded now. */
+  /** A spare that is still loading stays: if it has to, it starts over by itself. */
+  dropLoadedSpare(): void {
+    if (this.spare?.loaded) this.dropSpare()
+  }
+
+  /** Makes sure that no later session gets the code that is loaded now. A load that may be stuck starts over. */
   outdate(): void {
-    for (const running of this.processes) running.outdated = true
-    this.dropSpare()
+    for (const running of this.processes) {
+      running.outdated = true
+      if (running.phase === 'loading') void running.stop()
+    }
+    this.dropLoadedSpare()
   }
 
   async close(): Promise<void> {
@@ -91,13 +104,13 @@ export class Pool {
     } catch (error) {
       await started.stop()
       const culprit = (await started.exited)?.package
-      if (culprit && !started.skipped.includes(culprit)) return this.start(cwd)
+      if (started.outdated || (culprit && !started.skipped.includes(culprit))) return this.start(cwd)
       throw error
     }
-    if (report.stale) {
+    if (report.stale || started.outdated) {
       await started.stop()
       // The version that was set aside is no longer the one that loads.
-      host.setAside.clear()
+      if (report.stale) host.setAside.clear()
       return this.start(cwd)
     }
     host.ctx.emit('pi2dsh/loaded', started, report)

@@ -23,7 +23,7 @@ export class SetAside {
       running.channel.serve({
         guarding: name => void this.guards.add(name),
         hung: name => this.hung(running, name),
-        hungAtLoad: name => this.hungAtLoad(name),
+        hungAtLoad: name => void (running.outdated || this.hungAtLoad(name)),
       }),
     )
     host.ctx.on('tools/pre-execute', async (exec, next) => {
@@ -59,18 +59,22 @@ export class SetAside {
     const sessionId = host.sessionOn(running)?.id
     host.logs.write(name, `[pi2dsh] ${what}\n`)
     const restarts = 'It starts again when it is next needed.'
-    if (!name) {
+    // Code from before a reload says nothing about the package as it is now.
+    if (!name || running.outdated) {
       // Whoever waits for a start reports its failure.
-      if (running.phase === 'serving') host.alert({ severity: 'error', message: `${what}. ${restarts}` }, sessionId)
+      if (running.phase === 'serving')
+        host.alert({ package: name, severity: 'error', message: `${what}. ${restarts}` }, sessionId)
       return
     }
+    // Several processes may be loading the same package.
+    if (running.phase === 'loading' && this.reasons.has(name)) return
     const count = this.count(name)
     if (running.phase === 'serving' && count < MAX_FAULTS && !this.reasons.has(name)) {
       const message = `${what}. ${restarts} This is fault ${count} of ${MAX_FAULTS} before the package is set aside; see /pi logs ${name}.`
       return host.alert({ package: name, severity: 'error', message }, sessionId)
     }
     this.reasons.set(name, what)
-    host.pool.dropSpare()
+    host.pool.dropLoadedSpare()
     host.alert({ package: name, severity: 'error', message: this.explain(name) }, sessionId)
   }
 
@@ -98,7 +102,7 @@ export class SetAside {
 
   /** The only way to unload a package is to end its process. */
   private hung(running: ExtensionProcess, name: string): void {
-    if (!running.usable || this.count(name) < MAX_FAULTS) return
+    if (!running.usable || running.outdated || this.count(name) < MAX_FAULTS) return
     running.end({ package: name, what: 'its handlers keep running past timeouts.handlerMs' })
   }
 
