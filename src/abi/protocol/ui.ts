@@ -118,7 +118,7 @@ export interface Completion extends Draft {
   description?: string
 }
 
-/** How much of a session's state a page has. A new `epoch` means that the page and the process start over. */
+/** How much of a session's state a page has. A new `epoch` means starting over; `empty` is that of no process. */
 export interface Cursor {
   epoch: string
   revision: number
@@ -143,7 +143,8 @@ export interface PageApi {
   modules(request: object): Record<string, string>
   /** Answers when the session has something newer than `cursor`. */
   watch(request: { sessionId: string; cursor?: Cursor }): Update
-  input(request: { sessionId: string; inputs: PageInput[] }): null
+  /** `wake` starts the session's process if it has none. */
+  input(request: { sessionId: string; inputs: PageInput[]; wake: boolean }): null
   complete(request: { sessionId: string; draft: Draft }): Completion[]
   overview(request: object): Overview
 }

@@ -14,6 +14,7 @@ export class Feed {
   private readonly standing = new Map<string, PageInput>()
   private cursor: Cursor | undefined
   private outbox: PageInput[] = []
+  private wake = false
   private sending = false
 
   constructor(page: Page, sessionId: string) {
@@ -44,7 +45,7 @@ export class Feed {
       if (document.hidden) return
       watching = new AbortController()
       // Another tab may have reported its own size meanwhile.
-      this.repeatStanding()
+      this.repeatStanding(true)
       void this.watch(watching.signal)
     }
     document.addEventListener('visibilitychange', restart)
@@ -55,10 +56,14 @@ export class Feed {
       // Cards are the bulk of the state, and the next `watch` brings everything back.
       this.parts = {}
       this.cursor = undefined
+      this.standing.clear()
     }
   }
 
-  send(input: PageInput): void {
+  /** Only what the user does may `wake` the session. Otherwise a page would undo the idle limit, or a crash, forever. */
+  send(input: PageInput, wake = input.type !== 'keys' && input.type !== 'dismiss'): void {
+    this.wake ||= wake
+    if (input.type === 'card') this.standing.set(input.card, input)
     if (input.type === 'layout' || input.type === 'draft') {
       this.standing.set(input.type, input)
       if (this.outbox.at(-1)?.type === input.type) this.outbox.pop()
@@ -67,15 +72,12 @@ export class Feed {
     queueMicrotask(() => void this.flush())
   }
 
-  /** Asks for a card until the returned function is called. */
-  want(card: CardId): () => void {
-    this.standing.set(card, { type: 'card', card })
-    this.send({ type: 'card', card })
-    return () => this.standing.delete(card)
+  want(card: CardId): void {
+    if (!this.standing.has(card)) this.send({ type: 'card', card })
   }
 
-  private repeatStanding(): void {
-    for (const input of this.standing.values()) this.send(input)
+  private repeatStanding(wake: boolean): void {
+    for (const input of this.standing.values()) this.send(input, wake)
   }
 
   private async watch(signal: AbortSignal): Promise<void> {
@@ -98,7 +100,7 @@ export class Feed {
     this.cursor = { epoch, revision }
     const merged = Object.entries({ ...(fresh ? {} : this.parts), ...changes })
     this.parts = Object.fromEntries(merged.filter(([, part]) => part !== null)) as Partial<Parts>
-    if (fresh) this.repeatStanding()
+    if (fresh) this.repeatStanding(epoch === 'empty')
     for (const listener of this.listeners) listener()
     for (const event of events) for (const listener of this.eventListeners) listener(event)
   }
@@ -108,10 +110,11 @@ export class Feed {
     if (this.sending) return
     this.sending = true
     while (this.outbox.length > 0) {
-      const inputs = this.outbox
+      const request = { sessionId: this.sessionId, inputs: this.outbox, wake: this.wake }
       this.outbox = []
+      this.wake = false
       // Keys are not worth repeating late, and the standing inputs are sent again once `watch` is back.
-      await this.page.call('input', { sessionId: this.sessionId, inputs }).catch(() => {})
+      await this.page.call('input', request).catch(() => {})
     }
     this.sending = false
   }

@@ -16,6 +16,9 @@ function colours({ fg, bg, marks }: Span): CSSProperties {
   return { color: fg ? readable(fg) : bg && against(bg), background: bg && cssColour(bg) }
 }
 
+/** A font's frames and blocks are shorter than a row, and would leave gaps. */
+const shapeOf = (text: string) => (text.startsWith('█') ? ['solid'] : /^[─-▟]/.test(text) ? ['box'] : [])
+
 function Link({ href, children }: { href: string; children: React.ReactNode }) {
   return (
     <a href={href} title={href} target="_blank" rel="noopener noreferrer">
@@ -27,7 +30,7 @@ function Link({ href, children }: { href: string; children: React.ReactNode }) {
 export function Spans({ line }: { line: Line }) {
   return line.map((span, index) => {
     const { text, cells, marks = [], href } = span
-    const kinds = [...marks, ...(cells === undefined ? [] : /^[─-▟]/.test(text) ? ['cells', 'box'] : ['cells'])]
+    const kinds = [...marks, ...(cells === undefined ? [] : ['cells', ...shapeOf(text)])]
     const style = { ...colours(span), width: cells === undefined ? undefined : `${cells}ch` }
     return (
       <span key={index} className={kinds.map(kind => `pi-${kind}`).join(' ') || undefined} style={style}>

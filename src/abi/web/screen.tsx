@@ -1,12 +1,16 @@
 /** The panels of `ui.custom`, and the hidden field that takes the keyboard for them. */
 import { useEffect, useRef, useState, type KeyboardEvent, type RefObject } from 'react'
-import type { Panel } from '../protocol/ui.ts'
+import type { Line, Panel } from '../protocol/ui.ts'
 import { IconButton, say } from './controls.tsx'
 import type { Feed } from './feed.ts'
 import { composerField } from './host.ts'
 import { isTyping, pastedInput, terminalInput } from './keys.ts'
 import { Lines } from './lines.tsx'
 import { usePart } from './page.ts'
+
+const MIN_PANEL_COLUMNS = 60
+
+const cellsIn = (line: Line) => line.reduce((sum, span) => sum + (span.cells ?? span.text.length), 0)
 
 function isBrowserKey({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): boolean {
   const letter = key.toLowerCase()
@@ -71,10 +75,14 @@ function Keyboard(props: { feed: Feed; field: RefObject<HTMLTextAreaElement>; re
 }
 
 function PanelView({ panel: { lines, columns, at }, onClose }: { panel: Panel; onClose(): void }) {
+  // A panel in the editor's place fits its content, but never shrinks under the user's hands.
+  const widest = useRef(MIN_PANEL_COLUMNS)
+  widest.current = Math.max(widest.current, ...lines.map(cellsIn))
+  const width = at ? columns : Math.min(columns, widest.current)
   const place = at && { left: `${at.column}ch`, top: `calc(${at.row} * var(--pi-row))` }
   return (
     <div className={at ? 'pi-overlay' : 'pi-panel'} style={place}>
-      <div className="pi-panel-body" style={{ width: `${columns}ch` }}>
+      <div className="pi-panel-body" style={{ width: `${width}ch` }}>
         <Lines lines={lines} />
       </div>
       <IconButton action="Close" onClick={onClose} />

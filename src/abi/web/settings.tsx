@@ -1,10 +1,10 @@
 /** The Pi section of DSH's settings. */
 import { useEffect, useState } from 'react'
-import type { Overview } from '../protocol/ui.ts'
+import type { Overview, Severity } from '../protocol/ui.ts'
 import { say, type Phrase } from './controls.tsx'
 import type { Page } from './page.ts'
 
-type Row = { state: string; name?: string; tag?: string; detail: string }
+type Row = { state: string; name?: string; tag?: string; detail: string; notes?: string[] }
 
 function Group({ title, rows, empty }: { title: Phrase; rows: Row[]; empty?: Phrase }) {
   if (rows.length === 0 && !empty) return null
@@ -13,12 +13,17 @@ function Group({ title, rows, empty }: { title: Phrase; rows: Row[]; empty?: Phr
       <h3>{say(title)}</h3>
       {rows.length === 0 && empty && <p>{say(empty)}</p>}
       <ul>
-        {rows.map(({ state, name, tag, detail }, index) => (
+        {rows.map(({ state, name, tag, detail, notes }, index) => (
           <li key={index}>
             <span className="pi-dot" data-state={state} />
             <div>
               {name && <strong>{name}</strong>} {tag && <code>{tag}</code>}
               <p>{detail}</p>
+              {notes?.map(note => (
+                <p key={note} className="pi-note">
+                  {note}
+                </p>
+              ))}
             </div>
           </li>
         ))}
@@ -38,7 +43,12 @@ export function Settings({ page }: { page: Page }) {
     )
   }
   const { pluginVersion, piVersion, packages, problems, logins } = overview
-  const failed = (name: string) => problems.some(({ subject, severity }) => subject === name && severity === 'error')
+  const about = (name: string, severity: Severity) =>
+    problems.filter(problem => problem.subject === name && problem.severity === severity)
+  // A warning about a package that runs is listed with that package.
+  const pressing = problems.filter(
+    ({ subject, severity }) => severity === 'error' || !packages.some(({ name }) => name === subject),
+  )
   return (
     <div className="pi-root pi-settings">
       <header>
@@ -49,16 +59,17 @@ export function Settings({ page }: { page: Page }) {
       </header>
       <Group
         title="Problems"
-        rows={problems.map(({ subject, text, severity }) => ({ state: severity, name: subject, detail: text }))}
+        rows={pressing.map(({ subject, text, severity }) => ({ state: severity, name: subject, detail: text }))}
       />
       <Group
         title="Packages"
         empty="None. List them under piPackages in the profile’s cordis.patch.yml."
         rows={packages.map(({ name, version, source }) => ({
-          state: failed(name) ? 'error' : 'success',
+          state: about(name, 'error').length > 0 ? 'error' : 'success',
           name,
           tag: version,
           detail: source,
+          notes: about(name, 'warning').map(({ text }) => text),
         }))}
       />
       <Group

@@ -12,7 +12,12 @@ const INSERT_KIND = 'pi2dsh-insert'
 /** Ahead of DSH's own entries, which have 0. */
 const PRIORITY = -1
 
+type Source = { kind: string; plugin?: string; customType?: string; display?: boolean }
 type CardProps = { feed: Feed; id: CardId; card: Card; state?: string; inspect?: () => void }
+
+/** Later releases of DSH put the plugin's name into `kind`. */
+const isCustomMessage = ({ kind, plugin, customType }: Source) =>
+  customType !== undefined && (plugin === 'pi2dsh' || kind === 'plugin:pi2dsh')
 
 function useCard(feed: Feed, id: CardId): Card | undefined {
   useEffect(() => feed.want(id), [feed, id])
@@ -71,11 +76,11 @@ export function Header({ feed }: { feed: Feed }) {
 /** To DSH a custom message is injected context, so this takes that row over and hands back those of other plugins. */
 export function registerMessages(page: Page): () => void {
   const { slots } = page.host
-  function Context(props: NodeProps<{ source?: { customType?: string; display?: boolean; plugin?: string } }>) {
+  function Context(props: NodeProps<{ source?: Source }>) {
     const own = slots.entries(NODE_SLOT).find(({ options }) => options.key === 'context' && !options.priority)
     const plain = own ? <own.component {...props} /> : null
     const { source } = props.node.data
-    if (source?.plugin !== 'pi2dsh' || source.customType === undefined) return plain
+    if (!source || !isCustomMessage(source)) return plain
     if (!source.display) return null
     return (
       <CardOr feed={page.feed(props.sessionId)} id={`message:${props.node.id}`}>

@@ -65,11 +65,11 @@ export class Boards {
   }
 
   /** Never waits for the process, which may be busy or may itself be waiting for the page's next keys. */
-  input(id: string, inputs: PageInput[]): void {
+  input(id: string, inputs: PageInput[], wake: boolean): void {
     const forward = (some: PageInput[]) => this.processes.get(id)?.channel.tell.pageInput(id, some)
     if (this.processes.has(id)) return forward(inputs)
-    if (inputs.every(({ type }) => type === 'keys' || type === 'dismiss')) return
-    // The session is in use again. The page repeats its layout and cards by itself once there is a process.
+    if (!wake) return
+    // The page repeats its layout and cards by itself once there is a process.
     const shortcuts = inputs.some(({ type }) => type === 'shortcut') ? inputs : []
     void this.host.sessions
       .get(id)

@@ -36,7 +36,7 @@ const input = z.discriminatedUnion('type', [
   z.object({ type: z.literal('dismiss'), panel: z.int() }),
 ])
 const watchRequest = z.object({ sessionId, cursor: z.object({ epoch: z.string(), revision: z.int() }).optional() })
-const inputRequest = z.object({ sessionId, inputs: z.array(input) })
+const inputRequest = z.object({ sessionId, inputs: z.array(input), wake: z.boolean() })
 const completeRequest = z.object({ sessionId, draft })
 
 type Endpoints = {
@@ -72,8 +72,8 @@ export function serveEndpoints(ctx: Context, host: Host, boards: Boards): void {
       return boards.watch(sessionId, cursor, AbortSignal.any([signal, unloaded.signal]))
     },
     async input(payload) {
-      const { sessionId, inputs } = inputRequest.parse(payload)
-      boards.input(sessionId, inputs)
+      const { sessionId, inputs, wake } = inputRequest.parse(payload)
+      boards.input(sessionId, inputs, wake)
       return null
     },
     async complete(payload, signal) {

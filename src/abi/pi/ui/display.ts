@@ -123,10 +123,10 @@ export class Display {
       const key = pageKey(id)
       if (key) actions.set(key, () => (this.cards.expanded = !this.cards.expanded))
     }
-    for (const [id, { handler, extensionPath }] of runner.getShortcuts(this.keybindings.getEffectiveConfig())) {
+    for (const [id, shortcut] of runner.getShortcuts(this.keybindings.getEffectiveConfig())) {
       const key = pageKey(id)
-      const owner = this.reporter.ownerOf(extension => extension.path === extensionPath)
-      const run = async () => runAs(owner, () => handler(runner.createContext()))
+      const owner = this.reporter.ownerOf(extension => extension.shortcuts.get(shortcut.shortcut) === shortcut)
+      const run = async () => runAs(owner, () => shortcut.handler(runner.createContext()))
       if (key) actions.set(key, () => run().catch(error => this.reporter.failed(owner, `the shortcut ${id}`, error)))
       else if (!this.refusedKeys.has(id)) {
         this.refusedKeys.add(id)

@@ -1,15 +1,25 @@
 /** The members of `ctx.ui` that draw, for a session that is shown in DSH's web page. */
 import { interactive } from '../../../vendor/interactive.ts'
-import type { Pi } from '../../../vendor/types.ts'
+import type { Pi, PiTui } from '../../../vendor/types.ts'
 import type { PiHost } from '../host.ts'
 import type { OpenSession } from '../session.ts'
 import { waitingForUser } from '../supervise.ts'
 import { linesWidget } from './chrome.ts'
 import type { Dialogs } from './dialogs.ts'
 import { Display } from './display.ts'
+import type { Component } from './painter.ts'
+import type { PanelOptions } from './panels.ts'
 import { Reporter } from './reporter.ts'
 
 const { theme } = interactive
+
+type CreatePanel<T> = (
+  tui: PiTui.TUI,
+  theme: Pi.Theme,
+  keybindings: Pi.KeybindingsManager,
+  done: (result: T) => void,
+) => Component | Promise<Component>
+type WidgetContent = string[] | Parameters<Pi.ExtensionUIContext['setHeader']>[0]
 
 function connect(host: PiHost, { id, pi: session }: OpenSession): Display {
   const { channel } = host
@@ -56,7 +66,6 @@ export function createPageContext(host: PiHost, session: OpenSession): Omit<Pi.E
     interactive.setRegisteredThemes(host.resources.getThemes().themes)
     return interactive
   }
-  type WidgetContent = string[] | Parameters<Pi.ExtensionUIContext['setHeader']>[0]
 
   return {
     setStatus: drawing((key, text) => chrome.setStatus(key, text)),
@@ -73,8 +82,13 @@ export function createPageContext(host: PiHost, session: OpenSession): Omit<Pi.E
     setWorkingVisible: drawing(visible => (chrome.working.visible = visible)),
     setWorkingIndicator: drawing(indicator => (chrome.working.indicator = indicator)),
 
-    custom: (create, options) =>
-      waitingForUser(panels.show(done => create(tui, theme, keybindings, done), options, session.loop.interrupted)),
+    custom<T>(create: CreatePanel<T>, options?: PanelOptions) {
+      // A passive overlay, such as a side bar, may stay for the whole session. It waits for nobody and outlasts a turn.
+      const passive = typeof options?.overlayOptions === 'object' && options.overlayOptions.nonCapturing
+      const turn = passive ? undefined : session.loop.interrupted
+      const result = panels.show<T>(done => create(tui, theme, keybindings, done), options, turn)
+      return passive ? result : waitingForUser(result)
+    },
     onTerminalInput: listener => tui.addInputListener(listener),
 
     getEditorText: () => composer.draft.text,

@@ -7,7 +7,7 @@ import type { Component, Painter } from './painter.ts'
 import type { Reporter } from './reporter.ts'
 import { toLine } from './spans.ts'
 
-type Options = Parameters<Pi.ExtensionUIContext['custom']>[1]
+export type PanelOptions = Parameters<Pi.ExtensionUIContext['custom']>[1]
 type Create<T> = (done: (result: T) => void) => Component | Promise<Component>
 
 interface Open {
@@ -37,7 +37,7 @@ export class Panels {
   }
 
   /** Settles with the component's result, with `undefined` if it is closed from outside, or with what it throws. */
-  show<T>(create: Create<T>, options: Options, turn: AbortSignal | undefined): Promise<T> {
+  show<T>(create: Create<T>, options: PanelOptions, turn: AbortSignal | undefined): Promise<T> {
     const { promise, resolve, reject } = Promise.withResolvers<T>()
     const end = (settle: () => void) => {
       if (!this.open.delete(entry)) return
@@ -128,7 +128,7 @@ export class Panels {
     }
   }
 
-  private showOverlay(component: Component & { width?: number }, options: Options): void {
+  private showOverlay(component: Component & { width?: number }, options: PanelOptions): void {
     const given = options?.overlayOptions
     const layout = typeof given === 'function' ? given() : (given ?? { width: component.width })
     const handle = this.painter.tui.showOverlay(component, layout)

@@ -5,6 +5,7 @@ import type { Line, Mark, Span } from '../../protocol/ui.ts'
 import { roleOf } from './theme.ts'
 
 export const MAX_LINES = 2000
+const MAX_SPANS = 50_000
 const MAX_LINE_LENGTH = 20_000
 const MAX_CELLS = 1000
 
@@ -25,8 +26,8 @@ const CONTROL = /^[\x00-\x1f\x7f-\x9f]/
 const LINK = /^\x1b\]8;[^;]*;(https?:\/\/[^\x07\x1b\x9c]+)/i
 /* oxlint-enable no-control-regex */
 const ASCII = /^[ -~]$/
-/** Monospace fonts draw these at the width of a letter, so a run of them can share a span. */
-const BOX_DRAWING = /^[─-▟]+$/
+/** Monospace fonts draw these at the width of a letter, so a run of one can share a span. */
+const BOX_DRAWING = /^[─-▟]$/
 
 const [CURSOR_START = '', CURSOR_END = ''] = piTui.renderFakeCursor(' ').split(' ')
 
@@ -83,7 +84,7 @@ export function toLine(rendered: string): Line {
     if (ASCII.test(text)) {
       if (open && open.cells === undefined) open.text += text
       else line.push((open = { text, ...style }))
-    } else if (open?.cells && BOX_DRAWING.test(open.text[0] + text)) {
+    } else if (open?.cells && open.text[0] === text && BOX_DRAWING.test(text)) {
       open.text += text
       open.cells++
     } else line.push((open = { text, cells: piTui.visibleWidth(text), ...style }))
@@ -100,10 +101,16 @@ function withoutPadding(line: Line): Line {
   return line
 }
 
-/** Converts a block, up to `MAX_LINES`, without the blank lines that pad it in a terminal. */
+/** Converts a block, up to the limits, without the blank lines that pad it in a terminal. */
 export function toLines(rendered: readonly string[]): Line[] {
-  const lines = rendered.slice(0, MAX_LINES).map(toLine)
-  if (rendered.length > MAX_LINES) lines.push([{ text: `(${rendered.length - MAX_LINES} more lines)`, fg: 'dim' }])
+  const lines: Line[] = []
+  for (let spans = 0; lines.length < Math.min(rendered.length, MAX_LINES) && spans < MAX_SPANS;) {
+    const line = toLine(rendered[lines.length]!)
+    lines.push(line)
+    spans += line.length
+  }
+  if (rendered.length > lines.length)
+    lines.push([{ text: `(${rendered.length - lines.length} more lines)`, fg: 'dim' }])
   return lines.slice(
     lines.findIndex(line => line.length > 0),
     lines.findLastIndex(line => line.length > 0) + 1,
