@@ -24,6 +24,11 @@ export interface Plan {
   complete: boolean
 }
 
+export interface LoadError {
+  path: string
+  error: string
+}
+
 /** By lock file: the installs that this process was last given. */
 const running = new Map<string, { site: Site; loads: (Loaded & { root: string })[] }>()
 
@@ -87,12 +92,17 @@ function skippedNote({ written, kind }: Item, skipped: string[]): string | undef
 }
 
 /** Settles every install that this process was given and has not settled yet. */
-export async function settle(failed: ResolvedPackage[]): Promise<boolean> {
+export async function settle(failed: ResolvedPackage[], errors: LoadError[]): Promise<boolean> {
   let rolledBack = false
   const unsettled = [...running.values()]
   running.clear()
   for (const { site, loads } of unsettled) {
-    const judged = loads.map(load => ({ ...load, failed: load.failed || failed.some(each => each.root === load.root) }))
+    const judged = loads.map((load): Loaded => {
+      if (load.failed) return { ...load, reason: 'it has no extensions, skills or prompts' }
+      const extensions = failed.find(each => each.root === load.root)?.extensions
+      const reason = errors.find(({ path }) => extensions?.includes(path))?.error
+      return { ...load, failed: extensions !== undefined, reason }
+    })
     // A lock that cannot be read or written leaves the pins as they are; the next start reports it.
     if (await settlePins(site, judged).catch(() => false)) rolledBack = true
   }

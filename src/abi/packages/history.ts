@@ -25,7 +25,7 @@ export interface PackageHistory {
   /** The last install that loaded. */
   good?: Installed
   /** The install that was given up for `good`. It is not tried again until its entry changes or an update asks. */
-  rejected?: { entry: string; revision: string; told?: boolean }
+  rejected?: { entry: string; revision: string; reason?: string; told?: boolean }
 }
 
 export type History = Record<string, PackageHistory>

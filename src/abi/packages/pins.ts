@@ -73,7 +73,7 @@ function lookUp(site: Site, want: Want, { lock, history }: Books): Outcome | und
   const { good, rejected } = record
   if (good && rejected?.entry === entry && lock[id] && fingerprint(lock[id]) === fingerprint(good.pin)) {
     const ready = open(site, want, good)
-    const message = `${rejected.revision} did not load, so the previous version, ${revision(good.pin)}, is in use; /pi logs shows the error, and /pi update tries again`
+    const message = `${rejected.revision} did not load, so the previous version, ${revision(good.pin)}, is in use; /pi update tries again${rejected.reason ? `. The cause: ${rejected.reason}` : ''}`
     // An entry that asks for something else stays wrong until it is edited. A failed update is told once.
     if (ready && good.entry !== entry) return { ready, problem: { severity: 'error', message } }
     if (ready && rejected.told) return { ready, note: message }
@@ -158,6 +158,7 @@ export interface Loaded {
   id: string
   installed: Installed
   failed: boolean
+  reason?: string
 }
 
 /** Remembers the installs that loaded, and goes back to the last good one for the others. True if any went back. */
@@ -171,14 +172,18 @@ export async function settlePins(site: Site, loads: Loaded[]): Promise<boolean> 
   if (!loads.some(load => isNews(known, load))) return false
   const rolledBack = await edit(site, ({ lock, history }) => {
     const news = loads.filter(load => isNews(history, load))
-    for (const { id, installed, failed } of news) {
+    for (const { id, installed, failed, reason } of news) {
       const record = history[id]
       // Another process has moved the pin since this one started.
       if (record?.current !== installed.folder) continue
       const { pin, folder, entry } = installed
       if (failed) {
         lock[id] = record.good!.pin
-        history[id] = { current: record.good!.folder, good: record.good, rejected: { entry, revision: revision(pin) } }
+        history[id] = {
+          current: record.good!.folder,
+          good: record.good,
+          rejected: { entry, revision: revision(pin), reason },
+        }
       } else {
         record.good = { pin, folder, entry }
       }

@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import { pi } from '../../vendor/pi.ts'
 import { LOCK_FILE, type PackageEntry, type Places, type ResolvedPackage } from '../protocol/packages.ts'
-import { assemble, settle, type Plan, type Resolution } from './assemble.ts'
+import { assemble, settle, type LoadError, type Plan, type Resolution } from './assemble.ts'
 import { planItems, type Listing } from './entries.ts'
 import { readPiFolder } from './pi-settings.ts'
 
@@ -37,6 +37,10 @@ export async function resolvePackages(options: ResolveOptions): Promise<Resoluti
  * Call after loading what `resolvePackages` or `resolveProject` gave this process, with the packages that threw.
  * Resolves to true when one of them went back to its previous version, which a fresh process will then load.
  */
-export function settleLoad(_options: ResolveOptions, failed: ResolvedPackage[]): Promise<boolean> {
-  return settle(failed)
+export function settleLoad(
+  _options: ResolveOptions,
+  failed: ResolvedPackage[],
+  errors: LoadError[] = [],
+): Promise<boolean> {
+  return settle(failed, errors)
 }

@@ -28,7 +28,7 @@ export async function loadProject(host: PiHost, session: SessionInfo): Promise<v
   const { packages, problems } = await resolveProject({ ...host.resolveOptions, cwd })
   for (const problem of problems) host.channel.tell.report(problem)
   const failed = await host.resources.add(packages)
-  if (await settleLoad(host.resolveOptions, failed)) {
+  if (await settleLoad(host.resolveOptions, failed, host.resources.getExtensions().errors)) {
     host.report('a package of this project went back to its previous version; /pi reload loads it')
   }
 }
