@@ -42,7 +42,7 @@ export class PiHost {
     const { packages, problems } = await resolvePackages(this.resolveOptions)
     for (const problem of problems) this.channel.tell.report(problem)
     const failed = await this.resources.add(packages)
-    const stale = await settleLoad(this.resolveOptions, failed)
+    const stale = await settleLoad(this.resolveOptions, failed, this.resources.getExtensions().errors)
     for (const hook of this.afterLoad) await hook()
     const complete = failed.length === 0 && problems.every(problem => problem.severity !== 'error')
     return { ...contributionsOf(this), stale, complete }
