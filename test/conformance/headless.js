@@ -28,7 +28,10 @@ export const RUN_EVENTS = [
 export const sourceOf = extension => String(extension).replace(/^(async )?extension\(/, '$1function (')
 
 /** Runs one prompt in headless DSH and in Pi's print mode, and asserts that both did the same. */
-export async function conform(t, { extension, prompt = 'go', events = RUN_EVENTS, differs, code = 0, ...options }) {
+export async function conform(
+  t,
+  { extension, prompt = 'go', events = RUN_EVENTS, differs, code = 0, steady = String, ...options },
+) {
   const world = await createWorld(t, {
     ...options,
     packages: [RECORDER, ...(options.packages ?? [])],
@@ -38,9 +41,10 @@ export async function conform(t, { extension, prompt = 'go', events = RUN_EVENTS
   const [dsh, pi] = await Promise.all([world.dsh(prompt), world.pi(prompt)])
   assert.equal(pi.code, code, `Pi: ${pi.stderr}`)
   assert.equal(dsh.code, code, `DSH: ${dsh.stderr}`)
+  const seen = (sandbox, { requests }) => JSON.parse(steady(JSON.stringify(observe(sandbox, requests))))
   return compare(
-    { ...dsh, world, seen: observe(world, dsh.requests) },
-    { ...pi, world: pi.oracle, seen: observe(pi.oracle, pi.requests) },
+    { ...dsh, world, seen: seen(world, dsh) },
+    { ...pi, world: pi.oracle, seen: seen(pi.oracle, pi) },
     differs,
   )
 }

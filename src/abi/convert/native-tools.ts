@@ -115,7 +115,8 @@ const own = <T>(table: Record<string, T>, key: string): T | undefined =>
   Object.hasOwn(table, key) ? table[key] : undefined
 
 function shapeOf({ name, arguments: args }: NamedCall): Shape | undefined {
-  return name === EDITOR ? (own(EDITOR_SHAPES, String(args.command)) ?? editorEdit) : own(SHAPES, name)
+  if (name !== EDITOR) return own(SHAPES, name)
+  return (typeof args.command === 'string' && own(EDITOR_SHAPES, args.command)) || editorEdit
 }
 
 const withoutUndefined = (args: Arguments): Arguments =>

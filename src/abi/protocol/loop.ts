@@ -4,7 +4,7 @@
  * DSH drives. Pi's real loop runs beside it, and waits at two points: before each request, and after each turn's tools.
  * It takes the model's answer and the results of native tools from DSH, so Pi's own code emits every event.
  */
-import type { StreamChunk } from '@deepseek-ai/dsh-llm'
+import type { StreamChunk, ToolCallBlock } from '@deepseek-ai/dsh-llm'
 import type { PiAi } from '../../vendor/types.ts'
 import type { CustomMessage } from './api.ts'
 import type { ModelSelection } from './models.ts'
@@ -75,6 +75,9 @@ export interface RequestPlan {
 /** Some providers give several calls of an answer one id. Pi knows each later one by a ticket made from it. */
 export const repeatTicket = (callId: string, position: number): string => `${callId}#again${position}`
 export const callIdOf = (ticket: string): string => ticket.replace(/#again\d+$/, '')
+
+/** A call in an answer, as Pi gets it. With `argumentsError`, Pi refuses it before any guard. */
+export type ShownCall = ToolCallBlock & { argumentsError?: string }
 
 export interface ToolCall {
   /** Names this call in later messages. For a call in the model's last answer, it is the call's id. */

@@ -26,11 +26,6 @@ export class SetAside {
         hungAtLoad: name => void (running.outdated || this.hungAtLoad(name)),
       }),
     )
-    host.ctx.on('tools/pre-execute', async (exec, next) => {
-      const session = host.sessionOf(exec.agent)
-      const reason = session?.conversation && this.denial(session.process)
-      return reason ? { kind: 'deny', reason } : next()
-    })
   }
 
   get names(): string[] {

@@ -76,7 +76,9 @@ export class Conversation {
 
   /** Brings Pi's getters up to date outside a turn. */
   async refresh(running: ExtensionProcess): Promise<void> {
-    if (!this.turn) await running.channel.call.sync(this.id, await this.mirror.changes(await this.mirror.assemble()))
+    if (this.turn) return
+    this.tools.forgetNatives()
+    await running.channel.call.sync(this.id, await this.mirror.changes(await this.mirror.assemble()))
   }
 
   /** Replaces DSH's assembly for a step. Pi's handlers have to run here, because later the tools are fixed. */
@@ -194,12 +196,13 @@ export class Conversation {
     this.mail.logDeferred()
     if (!ending && !agent.inbox.nextTurn[0]) return
     try {
-      void agent.runMaintenance(async () => {
+      const held = agent.runMaintenance(async () => {
         await ending
         // After a turn without a step, DSH leaves queued prompts waiting until another one arrives.
         const last = this.stalled && agent.inbox.nextTurn.at(-1)
         if (last) this.mail.requeue(last)
       })
+      held.catch(error => this.host.reportFailure(error, this.id))
     } catch {
       // Something else holds the agent already.
     }
@@ -215,6 +218,7 @@ export class Conversation {
   }
 
   private begin(signal: AbortSignal): Turn {
+    this.tools.forgetNatives()
     const stopListening = addAbortListener(signal, () => {
       this.turn?.sendRest?.()
       this.process?.channel.tell.interrupt(this.id)

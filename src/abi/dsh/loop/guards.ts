@@ -48,19 +48,16 @@ function settlePrevious(conversation: Conversation, call: Judged): void {
 async function judge(host: Host, conversation: Conversation, exec: ToolExecution): Promise<string | undefined> {
   const ticket = exec.agent === conversation.agent && !exec.parent ? conversation.takeTicket(exec.callId) : undefined
   const running = ticket ? conversation.process : await abortable(conversation.connect(), exec.signal)
-  if (!running) {
-    // For a session that is still there, `faults/set-aside.ts` denies the call if any package has had a guard.
-    const covered = host.sessionOf(exec.agent)?.conversation === conversation
-    return covered ? undefined : 'the Pi packages that guard this agent are no longer running'
-  }
+  if (!running) return host.setAside.denial(undefined)
   const { id, tools } = conversation
   const call: Judged = { id, channel: running.channel, ticket: ticket ?? randomUUID(), started: false }
   if (ticket) settlePrevious(conversation, call)
-  judged.set(exec, call)
-
   const native = !isPiTool(host.ctx.tools.get(exec.name, exec.agent))
   const original = { name: exec.name, arguments: parseArguments(exec.arguments) }
   const shown = native ? toPiCall(original) : original
+  const flaw = !ticket && native && tools.flawOf(original)
+  if (flaw) return `invalid arguments: ${flaw}`
+  judged.set(exec, call)
   const detached = ticket ? undefined : { id: exec.callId, ...shown, native, parentId: exec.parent && exec.rootCallId }
   const verdict = await abortable(running.channel.call.judge(id, { ticket: call.ticket, detached }), exec.signal)
   if (!verdict.allowed) {
@@ -74,7 +71,7 @@ async function judge(host: Host, conversation: Conversation, exec: ToolExecution
   if (!isDeepStrictEqual(verdict.arguments, shown.arguments)) {
     replaceArguments(exec, native ? rewriteArguments(original, verdict.arguments) : verdict.arguments)
   }
-  return undefined
+  return host.setAside.denial(running)
 }
 
 export function installGuards(host: Host): void {

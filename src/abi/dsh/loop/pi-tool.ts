@@ -10,6 +10,7 @@ import { markAsRead } from '../compat/observation.ts'
 import type { Host } from '../host.ts'
 import { imagesOf } from '../images.ts'
 import { judged, toPiResult } from './judged.ts'
+import { withLineBreaks } from './results.ts'
 
 const piTools = new WeakSet<ToolDefinition>()
 /** The calls of packages' tools that are running, by session and ticket. */
@@ -44,7 +45,7 @@ export function definePiTool(
       if (isError) throw new Error(textOf(content))
       if (concludes) exec.concludeTurn()
       if (name === 'read') await markAsRead(host.ctx, exec, String(parseArguments(args).path))
-      const blocks = await toDshContent(content, imagesOf(host.ctx, routeOf(exec.agent)))
+      const blocks = await toDshContent(withLineBreaks(content), imagesOf(host.ctx, routeOf(exec.agent)))
       return {
         content: blocks,
         ...(structuredContent !== undefined && { structuredContent: structuredContent as JsonValue }),

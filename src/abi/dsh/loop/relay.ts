@@ -2,7 +2,7 @@
 import type { CallId, ContentBlock, GenerateOptions, StreamChunk, ToolCallBlock } from '@deepseek-ai/dsh-llm'
 import { toDshAnswer } from '../../convert/messages.ts'
 import { parseArguments } from '../../convert/native-tools.ts'
-import { callIdOf, repeatTicket, type RequestPlan } from '../../protocol/loop.ts'
+import { callIdOf, repeatTicket, type RequestPlan, type ShownCall } from '../../protocol/loop.ts'
 import { abortable } from '../abortable.ts'
 import { type HttpHooks, withHttpHooks } from '../compat/http.ts'
 import { redispatch } from '../compat/redispatch.ts'
@@ -101,7 +101,9 @@ export async function* relay(attempt: Attempt): AsyncIterable<StreamChunk> {
       calls.push(block)
       tickets.push([block.id, ticket])
       const args = shown === original ? block.arguments : JSON.stringify(shown.arguments)
-      unsent.push({ ...chunk, block: { ...block, id: ticket as CallId, name: shown.name, arguments: args } })
+      const call: ShownCall = { ...block, id: ticket as CallId, name: shown.name, arguments: args }
+      call.argumentsError = tools.flawOf(original)
+      unsent.push({ ...chunk, block: call })
     } else unsent.push(chunk)
     if (deltas || first || chunk.type === 'block-end') send()
     const startsCall =

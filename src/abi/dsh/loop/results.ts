@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { UserMessage } from '@deepseek-ai/dsh-llm'
 import type { JsonValue, PostToolDecision, ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
 import { type Images, textOf, toDshContent, toDshMessage } from '../../convert/messages.ts'
-import type { Outcome, ToolResult } from '../../protocol/loop.ts'
+import type { Content, Outcome, ToolResult } from '../../protocol/loop.ts'
 
 interface Replacement {
   exec: ToolExecution
@@ -16,11 +16,19 @@ interface Replacement {
   decision: PostToolDecision
 }
 
+/** Pi's providers put a line break between the text parts of a result. DSH's put nothing there. */
+export function withLineBreaks(content: Content): Content {
+  if (!Array.isArray(content)) return content
+  return content.map((part, index) =>
+    part?.type === 'text' && content[index - 1]?.type === 'text' ? { ...part, text: `\n${part.text ?? ''}` } : part,
+  )
+}
+
 export async function replaceResult(
   { exec, result, given, outcome, decision }: Replacement,
   images: Images,
 ): Promise<PostToolDecision> {
-  const content = await toDshContent(outcome.content, images)
+  const content = await toDshContent(withLineBreaks(outcome.content), images)
   const contexts = decision.additionalContexts ?? []
   const block: PostToolDecision = { kind: 'block', feedback: content, additionalContexts: contexts }
   if (!given || (outcome.isError && !given.isError)) return block

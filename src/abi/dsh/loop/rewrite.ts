@@ -6,6 +6,7 @@ import { type Images, toDshMessage } from '../../convert/messages.ts'
 import { parseArguments, rewriteArguments, toDshCalls } from '../../convert/native-tools.ts'
 import { callIdOf, type ContextRewrite } from '../../protocol/loop.ts'
 import { eventsOf, keyOf, messageOfEvent } from '../compat/log.ts'
+import { withLineBreaks } from './results.ts'
 import type { ToolSet } from './tool-set.ts'
 import type { Conversation } from './conversation.ts'
 
@@ -90,7 +91,10 @@ export async function rewriteMessages(
     let message = 'key' in item ? byKey.get(item.key)?.shift() : undefined
     if ('message' in item && item.message.role !== 'system') {
       const changed = item.message
-      const fitted = changed.role === 'toolResult' ? { ...changed, toolCallId: callIdOf(changed.toolCallId) } : changed
+      const fitted =
+        changed.role === 'toolResult'
+          ? { ...changed, toolCallId: callIdOf(changed.toolCallId), content: withLineBreaks(changed.content) }
+          : changed
       message = await toDshMessage(randomUUID(), fitted, images)
       message = { ...message, content: message.content.map(block => restoreCall(block, calls, conversation.tools)) }
     }

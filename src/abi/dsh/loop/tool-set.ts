@@ -1,6 +1,7 @@
 /** The tools of one DSH agent: Pi's are registered in its scope, and native ones that Pi turned off are denied. */
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
+import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
 import { type NamedCall, piNamesOf, toPiCall } from '../../convert/native-tools.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import type { Loadout, ToolSpec } from '../../protocol/loop.ts'
@@ -21,6 +22,14 @@ function quietly<T>(change: () => T): T {
   }
 }
 
+/** Code Mode lists tools in a section of the prompt, where DSH would take braces in a description for a template. */
+function withLiteralSdk(assembly: PromptAssembly): PromptAssembly {
+  const sdk = assembly.sections.find(({ name, text }) => name === 'tools:sdk' && text.includes('{{'))
+  if (!sdk || sdk.text === '{{pi_sdk}}') return assembly
+  const sections = assembly.sections.map(section => (section === sdk ? { ...sdk, text: '{{pi_sdk}}' } : section))
+  return { ...assembly, sections, variables: { ...assembly.variables, pi_sdk: sdk.text } }
+}
+
 export class ToolSet {
   loadout: Loadout | undefined
   private readonly host: Host
@@ -36,7 +45,21 @@ export class ToolSet {
     this.host = host
     this.agent = agent
     this.ctx = ctx
-    ctx.on('tools/change', () => void (changingOurs || (this.natives = undefined)))
+    ctx.on('tools/change', () => void (changingOurs || this.forgetNatives()))
+    ctx.on('system-prompt/assemble', async (_assembly, _context, next) => withLiteralSdk(await next()))
+  }
+
+  /** DSH does not announce every change: a new preset brings other tools without a word. */
+  forgetNatives(): void {
+    this.natives = undefined
+  }
+
+  /** Why DSH will refuse a native call. As in Pi, guards can then count on the arguments that a tool requires. */
+  flawOf({ name, arguments: args }: NamedCall): string | undefined {
+    if (this.own.has(name) || toPiCall({ name, arguments: args }).arguments === args) return undefined
+    const required = this.nativeTools().find(tool => tool.name === name)?.parameters.required as string[] | undefined
+    const missing = required?.find(key => args[key] === undefined)
+    return missing && `"${missing}" is required`
   }
 
   /** DSH's tools under Pi's names. The array stays the same object until they change. */

@@ -4,8 +4,14 @@ import type { StreamChunk } from '@deepseek-ai/dsh-llm'
 import { piAi } from '../../../vendor/pi.ts'
 import type { PiAi } from '../../../vendor/types.ts'
 import { PiAnswer } from '../../convert/stream.ts'
+import type { ShownCall } from '../../protocol/loop.ts'
 
 type AnswerContent = PiAi.AssistantMessage['content']
+
+/** While a call streams, its arguments are a guess. A whole call must not run on one. */
+function complete(call: PiAi.ToolCall, { arguments: text, argumentsError }: ShownCall): void {
+  Object.assign(call, piAi.parseToolCallArguments(text), argumentsError && { argumentsError })
+}
 
 export class Answer {
   readonly stream = piAi.createAssistantMessageEventStream()
@@ -17,6 +23,7 @@ export class Answer {
   constructor(model: PiAi.Model<PiAi.Api>) {
     this.model = model
     this.builder = new PiAnswer(model, json => piAi.parseStreamingJson(json))
+    this.message.stopReason = 'pending'
   }
 
   get message(): PiAi.AssistantMessage {
@@ -33,7 +40,13 @@ export class Answer {
   feed(chunks: StreamChunk[], restart: boolean): void {
     if (this.done) return
     if (restart) this.builder.restart()
-    for (const chunk of chunks) for (const event of this.builder.push(chunk)) this.stream.push(event)
+    for (const chunk of chunks) {
+      for (const event of this.builder.push(chunk)) {
+        if (event.type === 'toolcall_end' && chunk.type === 'block-end')
+          complete(event.toolCall, chunk.block as ShownCall)
+        this.stream.push(event)
+      }
+    }
   }
 
   /** Ends the stream, and returns the content if a `message_end` handler replaced it. */

@@ -89,6 +89,7 @@ export class ShadowLoop {
     const { agent } = session
     const { steeringMode } = agent
     const answerBefore = this.lastAnswer()
+    const joining = !this.driven
     let failure: string | undefined
     this.driven = this.advancing = true
     this.concluded = concluded
@@ -96,7 +97,7 @@ export class ShadowLoop {
       this.calls.abandon('DSH did not run this call')
       await pace.stopped()
       await this.sync(host)
-      if (required && !pace.at && claimed.length === 0) claimed = [restartNotice()]
+      if (required && joining && !pace.at && claimed.length === 0) claimed = [restartNotice()]
       // DSH delivers everything that it claimed in one step.
       if (claimed.length > 1) agent.steeringMode = 'all'
       await this.inbox.admit(claimed, interrupted, line => {
@@ -119,6 +120,8 @@ export class ShadowLoop {
     this.driven = false
     this.inbox.outgoing = []
     const answer = this.lastAnswer()
+    // A handler has declared an answer failed that DSH took for a good one.
+    if (required && !joining && answer?.stopReason === 'error') failure ??= answer.errorMessage
     return {
       next: 'settled',
       aborted: answer !== answerBefore && answer?.stopReason === 'aborted',

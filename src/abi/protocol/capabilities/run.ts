@@ -29,7 +29,7 @@ export const runRows = {
   'ctx.waitForIdle': same,
   'ctx.tools': same,
   'event:input': differs(
-    "It does not fire for DSH's own slash commands. Messages that DSH plugins add arrive as custom messages of type dsh:<plugin>.",
+    "It does not fire for DSH's own slash commands, and the source of a user's prompt is always interactive. It fires when DSH delivers a message: for steering at the next step, and for a queued prompt as a new run, not as a follow-up. Messages that DSH plugins add arrive as custom messages of type dsh:<plugin>.",
   ),
   'event:before_agent_start': differs(
     "The base prompt is DSH's, given as customPrompt. DSH delivers skills and context files itself, so Pi's sections for them are sent only when a handler changes them.",
@@ -41,14 +41,14 @@ export const runRows = {
     'Changes to messages and to the prompt text apply. Tool declarations do not; use setActiveTools.',
   ),
   'event:message_update': differs(
-    "While a native tool call streams, its name and arguments are DSH's; they are Pi's from toolcall_end on.",
+    "While a native tool call streams, its name and arguments are DSH's; they are Pi's from toolcall_end on. When DSH retries a request, the updates start again within one message.",
   ),
   'event:message_end': differs(
-    "An answer lacks the provider's own fields, such as responseId and signatures. A replaced answer is stored and sent on, but its original text has already streamed to the page. For a tool result, the model gets the replacement and DSH's log keeps the original.",
+    "An answer lacks the provider's own fields, such as responseId and signatures, and errorMessage is DSH's. An answer that DSH retries ends once, and one that is cut off at the token limit loses its tool calls. A replaced answer is stored and sent on, but its original text has already streamed to the page. For a tool result, the model gets the replacement and DSH's log keeps the original.",
   ),
   'event:tool_execution_update': differs("Only tools of packages report progress; DSH's native tools have none."),
   'event:tool_call': differs(
-    "Native tools have Pi's names and arguments, plus DSH's workdir, run_in_background, replace_all and sandbox_permissions when set. A rewrite into several edits denies the call; limit and context on grep and find are ignored.",
+    "Native tools have Pi's names and arguments, plus DSH's workdir, run_in_background, replace_all and sandbox_permissions when set. A rewrite into several edits denies the call; limit and context on grep and find are ignored. The conversation keeps the arguments as the model wrote them. It also fires for the calls of Code Mode programs and of DSH's subagents.",
   ),
   'event:tool_result': differs(
     "A native result has DSH's text and no details, and a native error cannot become a success. In Code Mode, a native result whose text was replaced reaches the program as an error with the new text.",
@@ -59,11 +59,13 @@ export const runRows = {
   ),
   'event:after_provider_response': differs("On DSH's own model routes it fires only for requests made with fetch."),
   'event:provider_stream_event': differs(
-    "On DSH's own model routes it fires only for server-sent events that hold JSON.",
+    "On DSH's own model routes it fires only for server-sent events that hold JSON, ahead of the message updates for the same piece of the response.",
   ),
   'event:user_bash': unavailable('DSH has no ! commands.'),
   'event:cache_warming_decision': unavailable('DSH makes the model requests and does not warm prompt caches.'),
-  'pi.registerTool': differs('constrainedSampling is ignored, and the name run_code is reserved by DSH.'),
+  'pi.registerTool': differs(
+    'constrainedSampling is ignored, DSH words an empty result, and the name run_code is reserved. A DSH native tool in the same batch may hold up a parallel call. In Code Mode a program gets { content, structuredContent }.',
+  ),
   'pi.registerCommand': differs(
     "DSH's name for it is lower case, with - for other characters, and starts with pi- when the name is invalid or taken.",
   ),
@@ -75,7 +77,9 @@ export const runRows = {
     "It lists DSH's native tools under Pi's names, all active at first. DSH's subagent tool is dsh_subagent.",
   ),
   'pi.getAllTools': differs("It lists DSH's native tools under Pi's names in place of Pi's built-in ones."),
-  'ctx.executeTool': differs("A native tool runs in DSH, under its approval and sandbox, and returns DSH's text."),
+  'ctx.executeTool': differs(
+    "A native tool runs in DSH, under its approval and sandbox, and returns DSH's text. DSH edits only a file that was read or written before, and applies several edits one by one.",
+  ),
   'ctx.abort': differs(
     "It cancels DSH's turn. As after any cancel, later requests hold the partial answer, and DSH's own text for a call that was cut short.",
   ),
