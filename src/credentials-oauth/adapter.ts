@@ -2,24 +2,24 @@
 import { EventEmitter, on } from 'node:events'
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-agent'
-import {
-  type GenerateOptions,
-  LlmAdapter,
-  type LlmModelInfo,
-  type LlmProviderInfo,
-  type LlmResolvedModelInfo,
-  type StreamChunk,
+import type {
+  GenerateOptions,
+  LlmModelInfo,
+  LlmProviderInfo,
+  LlmResolvedModelInfo,
+  StreamChunk,
 } from '@deepseek-ai/dsh-llm'
 import { failed } from '../abi/convert/chunks.ts'
 import { toPiContext } from '../abi/convert/context.ts'
 import { toLevel, toResolvedModel } from '../abi/convert/efforts.ts'
+import { AdapterBase } from '../abi/dsh/compat/adapter-base.ts'
 import { imagesOf } from '../abi/dsh/images.ts'
 import { messageOf } from '../abi/protocol/channel.ts'
 import type { ModelRequest } from '../abi/protocol/models.ts'
 import { settledLogins } from './auth-file.ts'
 import type { Routes } from './routes.ts'
 
-export class PiAdapter extends LlmAdapter {
+export class PiAdapter extends AdapterBase {
   private readonly ctx: Context
   private readonly routes: Routes
 

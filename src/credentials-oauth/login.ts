@@ -65,8 +65,8 @@ export function apply(ctx: Context): void {
     'agent/request',
     async (_payload, next) => {
       const config = await next()
-      // The route may be in a file that no process has read yet. If it is not, the request says so.
-      if (!served(config.provider)) await routes.updateIfStale().catch(() => {})
+      // If the route is not found, the request says so.
+      if (!served(config.provider)) await routes.search(config.provider).catch(() => {})
       return config
     },
     { prepend: true },

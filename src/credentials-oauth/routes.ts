@@ -110,6 +110,12 @@ export class Routes {
     if (this.stale) await (this.updating ??= this.update().finally(() => (this.updating = undefined)))
   }
 
+  /** Looks for a provider that is no route yet: it may be in a file that no process has read, or list no models so far. */
+  async search(provider: string): Promise<void> {
+    await this.updateIfStale()
+    if (!this.get(provider) && (this.reports.size > 0 || this.logins.includes(provider))) await this.update([provider])
+  }
+
   private look(logins: Map<string, string>): void {
     this.logins = [...logins.keys()]
     this.files = digest([pluginVersion, agentDir(), [...logins].sort(), modelsFileTime()])

@@ -56,6 +56,13 @@ export default function (pi) {
   })
   const own = { baseUrl: 'https://acme.test', api: 'echo', apiKey: 'none', streamSimple: echo }
   pi.registerProvider('echo', { ...own, models: [model('echo')] })
+  const refreshModels = async ({ allowNetwork, stored, publish }) => {
+    if (!allowNetwork) return stored?.models ?? []
+    const models = (await (await fetch('https://acme.test/catalog')).json()).map(model)
+    await publish({ persist: { models } })
+    return models
+  }
+  pi.registerProvider('listed', { ...own, models: [], refreshModels })
   pi.registerCommand('late', { handler: async () => pi.registerProvider('late', { ...own, models: [model('echo')] }) })
   pi.registerCommand('use', {
     async handler(line, ctx) {

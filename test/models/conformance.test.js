@@ -176,7 +176,7 @@ test("a package calls the session's model in each of Pi's ways, and looks up key
     groq: { type: 'api_key', key: 'from-file' },
   }
   const run = await conform(t, {
-    extension,
+    extensions: { 'calls.js': extension },
     events: [],
     files: { '$AGENT/auth.json': auth },
     env: { XAI_API_KEY: 'outranked', GROQ_API_KEY: 'outranked', MISTRAL_API_KEY: 'from-variable' },

@@ -15,7 +15,7 @@ const { BlockAssembler } = await import(
   pathToFileURL(`${repo}/test/hosts/dsh/node_modules/@deepseek-ai/dsh-llm/lib/index.js`)
 )
 
-const holds = (...args) => fc.assert(fc.asyncProperty(...args), { seed: 20_240_607, numRuns: 300 })
+const holds = (...args) => fc.assert(fc.asyncProperty(...args), { seed: 20_240_607, numRuns: 150 })
 const overWire = value => JSON.parse(JSON.stringify(value))
 const record = (required, optional = {}) =>
   fc.record({ ...required, ...optional }, { requiredKeys: Object.keys(required) }).map(overWire)

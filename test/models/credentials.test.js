@@ -180,7 +180,10 @@ test('headless', async t => {
   await t.test('logins that a run does not use start no process', async () => {
     world.configure({}, [])
     world.write(AUTH, { ...stored(world), anthropic: accounts.credential('anthropic') })
-    const spy = world.write('$ROOT/spy.mjs', "if (process.send) (await import('node:fs')).writeFileSync('forked', '')")
+    const spy = world.write(
+      '$ROOT/spy.mjs',
+      "if (process.env.PI2DSH_PI_ROOT) (await import('node:fs')).writeFileSync('forked', '')",
+    )
     const env = { NODE_OPTIONS: `${world.env.NODE_OPTIONS} --import=${spy}` }
     assert.equal((await world.dsh('Hello', { env })).stdout, 'done\n')
     assert.equal(world.exists('forked'), false)

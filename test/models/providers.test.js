@@ -5,13 +5,15 @@ import { test } from 'node:test'
 import { repo } from '../rig/index.js'
 import { age, AUTH, defaultModel, linkIn, loginSession, picker, stored, worldWithVendors } from './steps.js'
 
+const ACME = join(import.meta.dirname, 'acme.js')
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
 
 test('in dsh web', async t => {
   const { world, vendors, accounts } = await worldWithVendors(t, {
-    packages: [join(import.meta.dirname, 'acme.js')],
+    packages: [ACME],
     env: { KIMI_API_KEY: 'kimi-key-from-variable' },
   })
+  vendors.pages['/catalog'] = ['fetched']
   const web = await world.web()
   const session = await loginSession(web)
   await web.until(async () => (await session.commands()).some(command => command.name === 'use'))
@@ -49,8 +51,12 @@ test('in dsh web', async t => {
     ])
   })
 
+  await t.test('a catalog that a provider fetches is in the picker', async () => {
+    assert.deepEqual(await web.until(async () => (await picker(session)).listed), ['fetched'])
+  })
+
   await t.test('a provider with only a key in the environment is a route once a package picks it', async () => {
-    assert.deepEqual(Object.keys(await picker(session)), ['deepseek-official', 'echo'])
+    assert.deepEqual(Object.keys(await picker(session)).sort(), ['deepseek-official', 'echo', 'listed'])
     vendors.apiKeys.push('kimi-key-from-variable')
     await session.command('/use kimi-coding k3')
     assert.equal((await session.prompt('Hello')).text, 'kimi-coding answers')
@@ -151,6 +157,14 @@ test("pi-provider-litellm's discovered model is the default in headless, and mak
   assert.equal(body.model, 'gateway-chat')
   assert.match(body.messages.at(-1).content, /the note says plum/)
   assert.ok(headers['x-litellm-session-id'])
+})
+
+test('a default model in a catalog that has not been fetched yet answers in headless', async t => {
+  const options = { packages: [ACME], rows: [defaultModel('listed', 'fetched')] }
+  const { world, vendors } = await worldWithVendors(t, options)
+  vendors.pages['/catalog'] = ['fetched']
+  const { stdout, stderr } = await world.dsh('Hello')
+  assert.deepEqual([stdout, stderr], ['echo: Hello\n', ''])
 })
 
 test("a provider in Pi's models.json is usable as the default, with no package", async t => {

@@ -17,7 +17,8 @@ interface Models {
 let started: Promise<Models>
 
 async function start(host: PiHost): Promise<Models> {
-  const catalog = new Catalog(host, await pi.ModelRuntime.create({ refreshOnCreate: false }))
+  const modelsStorePath = join(host.options.places.home, 'models-store.json')
+  const catalog = new Catalog(host, await pi.ModelRuntime.create({ refreshOnCreate: false, modelsStorePath }))
   const selection = new Selection(host, catalog)
   const streams = new RouteStreams(host, catalog)
   const logins = new Logins(host, catalog)
