@@ -6,6 +6,7 @@ import {
   getAgentDir,
   ModelRuntime,
   SessionManager,
+  SettingsManager,
 } from '@earendil-works/pi-coding-agent'
 
 const parameters = { type: 'object', properties: {}, additionalProperties: true }
@@ -13,9 +14,9 @@ const text = value => ({ content: [{ type: 'text', text: JSON.stringify(value) }
 const tool = (name, execute) => ({ name, label: name, description: name, parameters, execute })
 const kept = new Map()
 
-async function create({ task, tools, cwd = process.cwd(), history, model, server, thinkingLevel, extensions }, ctx) {
+async function create({ task, tools, cwd = process.cwd(), history, model, server, thinkingLevel }, ctx) {
   const systemPrompt = `You are the child for ${task}. {{braces}}`
-  const options = { cwd, agentDir: getAgentDir(), systemPrompt, noExtensions: !extensions, noContextFiles: true }
+  const options = { cwd, agentDir: getAgentDir(), systemPrompt, noExtensions: true, noContextFiles: true }
   const resourceLoader = new DefaultResourceLoader(options)
   await resourceLoader.reload()
   const sessionManager = SessionManager.inMemory(cwd)
@@ -33,8 +34,20 @@ async function create({ task, tools, cwd = process.cwd(), history, model, server
     tool('shout', async (_id, { word }) => text(word.toUpperCase())),
     tool('nest', async (_id, args, signal) => text(await run(args, signal, ctx))),
   ]
-  const chosen = server ? modelRuntime.getModel('own', model) : ctx.modelRegistry.find(ctx.model.provider, model)
-  const settings = { cwd, tools, customTools, resourceLoader, sessionManager, modelRuntime, thinkingLevel }
+  const chosen = server
+    ? modelRuntime.getModel('own', model)
+    : model && ctx.modelRegistry.find(ctx.model.provider, model)
+  const settingsManager = SettingsManager.inMemory({ compaction: { keepRecentTokens: 1 } })
+  const settings = {
+    settingsManager,
+    cwd,
+    tools,
+    customTools,
+    resourceLoader,
+    sessionManager,
+    modelRuntime,
+    thinkingLevel,
+  }
   const { session } = await createAgentSession({ ...settings, model: chosen })
   await session.bindExtensions({})
   return session
@@ -50,6 +63,7 @@ async function run(args, signal, ctx) {
     if (update?.type === 'text_delta' && args.stopWith) void session[args.stopWith]()
   })
   signal?.addEventListener('abort', () => void session.abort())
+  if (args.compact) await session.compact()
   await session.prompt(args.task)
   unsubscribe()
   const { stopReason, errorMessage } = session.agent.state.messages.findLast(({ role }) => role === 'assistant')
@@ -62,7 +76,8 @@ async function run(args, signal, ctx) {
   return report
 }
 
-export default function (pi) {
+export default async function (pi) {
+  if (process.env.PROMPT_AT_LOAD) await run({ task: 'early', file: 'early.json' })
   pi.registerTool(
     tool('delegate', async (_id, args, signal, _onUpdate, ctx) => {
       if (!args.background) return text(await run(args, signal, ctx))
@@ -72,6 +87,7 @@ export default function (pi) {
       return text(process.pid)
     }),
   )
+  pi.registerCommand('fresh', { handler: async (_args, ctx) => void (await ctx.newSession()) })
   pi.on('before_agent_start', async ({ prompt }, ctx) => {
     if (prompt !== 'consult first') return undefined
     const { answer } = await run({ task: 'advise', tools: [] }, undefined, ctx)

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict'
-import { readFileSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -63,9 +64,12 @@ test('a session that a package creates is a DSH subagent', async t => {
     const first = await delegate(args, [call('shout', { word: 'a' }), 'one'])
     assert.deepEqual(first.requests[1].userTexts.slice(0, 3), ['go', 'go', 'talk'])
     assert.equal(first.requests[1].userTexts.at(-1), 'Be brief')
-    const second = await delegate({ resume: 'talk', task: 'more' }, ['two'])
+    const second = await delegate({ resume: 'talk', task: 'more', keep: true }, ['two'])
     assert.deepEqual(second.requests[0].userTexts, [...first.requests[1].userTexts, 'more'])
     assert.equal(second.report.answer, 'two')
+    const third = await delegate({ resume: 'talk', task: 'last', compact: true }, ['three'])
+    assert.match(third.requests[0].text, /Scripted summary/)
+    assert.doesNotMatch(third.requests[0].text, /Be brief/)
   })
 
   await t.test("under the parent's guards, which can ask the user", async () => {
@@ -98,6 +102,40 @@ test('a session that a package creates is a DSH subagent', async t => {
     const { requests } = await delegate({ task: 'sandboxed' }, [write, 'ok'], strict)
     assert.match(requests[1].toolResults[0], /sandbox/)
     assert.equal(world.exists('no.txt'), false)
+  })
+
+  await t.test('whose folder gets it past neither the sandbox nor a guard', async () => {
+    // The sandbox lets every agent write in the system's temporary folder, where the world is.
+    const outside = mkdtempSync('/var/tmp/pi2dsh-test-')
+    t.after(() => rmSync(outside, { recursive: true }))
+    const git = (...args) =>
+      execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@t', ...args], { cwd: world.cwd, stdio: 'pipe' })
+    git('init')
+    git('commit', '--allow-empty', '-m', 'start')
+    git('worktree', 'add', join(outside, 'tree'))
+    const writes = async cwd => {
+      await delegate({ task: 'elsewhere', cwd }, [call('write', { file_path: 'new.txt', content: 'x' }), 'ok'])
+      return existsSync(join(cwd, 'new.txt'))
+    }
+    assert.equal(await writes(outside), false)
+    assert.match(web.stderr, /can only read, because that folder is outside/)
+    assert.equal(await writes(join(outside, 'tree')), true)
+    assert.equal(await writes(world.path('.git')), false)
+  })
+
+  await t.test("under DSH's other presets", async () => {
+    const minimal = await web.session({ agentPreset: 'minimal' })
+    const plain = await delegate({ task: 'minimal', tools: ['bash'] }, [bash('cat secret.txt'), 'ok'], minimal)
+    assert.match(plain.requests[0].system, /^You are the child for minimal/)
+    assert.match(plain.requests[1].toolResults[0], /pw \[hidden\]/)
+
+    const program = call('run_code', {
+      code: "return tools.delegate({ task: 'coded', tools: ['bash'] })",
+      description: 'test',
+    })
+    world.model.script([program, bash('cat secret.txt'), 'ok', 'done'])
+    const { requests } = await (await web.session({ agentPreset: 'code' })).prompt('go')
+    assert.deepEqual([requests[2].toolNames, requests[2].toolResults], [['bash'], ['pw [hidden]']])
   })
 
   await t.test('on the model that it was given, also of a provider that only it has', async () => {
@@ -154,6 +192,22 @@ test('a session that a package creates is a DSH subagent', async t => {
     assert.ok(await labelled('inner', (await labelled('right')).id))
   })
 
+  await t.test('down to a depth of 16', async () => {
+    const args = { task: 'deeper', tools: ['nest'] }
+    const { requests } = await delegate(args, [...Array(16).fill(call('nest', args)), ...Array(16).fill('ok')])
+    assert.match(requests[16].toolResults[0], /DSH could not start a child agent: .*depth 17/)
+  })
+
+  await t.test('that ends when a package replaces the session', async () => {
+    const replaced = await web.session()
+    const script = { go: [call('delegate', { task: 'orphan', background: true }), 'started'] }
+    world.model.script(byTask({ ...script, orphan: [{ text: 'part', hang: true }] }))
+    await replaced.prompt('go')
+    const hanging = await until(() => requestsFor(world.model.requests, 'orphan')[0])
+    await replaced.command('/fresh')
+    await until(() => hanging.aborted)
+  })
+
   await t.test('that a handler may wait for beyond its own time limit', async () => {
     world.model.script([() => sleep(2000, 'look left'), 'done'])
     const { requests } = await session.prompt('consult first')
@@ -179,10 +233,11 @@ test('a session that a package creates is a DSH subagent', async t => {
   })
 })
 
-test('headless ends with a child still running, and leaves no process', async t => {
+test('a child fails clearly before there is a session, and headless ends with one still running', async t => {
   const started = Promise.withResolvers()
   const world = await createWorld(t, {
     extensions,
+    env: { PROMPT_AT_LOAD: '1' },
     script: byTask({
       go: [call('delegate', { task: 'endless', background: true }), () => started.promise],
       endless: [() => (started.resolve('done'), { text: 'part', hang: true })],
@@ -190,5 +245,6 @@ test('headless ends with a child still running, and leaves no process', async t 
   })
   const { code, stdout, stderr, requests } = await world.dsh('go')
   assert.deepEqual([code, stdout, stderr], [0, 'done\n', ''])
+  assert.match(JSON.parse(world.read('early.json')).errorMessage, /a child agent needs a session/)
   assert.equal(isAlive(reportIn(requestsFor(requests, 'go'))), false)
 })

@@ -3,16 +3,23 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import { isPiChild } from './children/index.ts'
 import { createScope } from './compat/imports.ts'
 import type { Host } from './host.ts'
+import type { Conversation } from './loop/conversation.ts'
 import { ToolSet } from './loop/tool-set.ts'
 import { Skills } from './skills.ts'
 
+/** That of the root, or of the package's child agent that delegated to `agent`. */
+function conversationAbove(host: Host, agent: Agent | undefined): Conversation | undefined {
+  const id = agent?.session.header.parentSession
+  return id && (host.conversations.get(id) ?? conversationAbove(host, host.ctx.agents.get(id)))
+}
+
 export function adoptSubagent(host: Host, agent: Agent): void {
   const session = host.sessionOf(agent)
-  const loadout = session?.conversation?.tools.loadout
-  if (!session || !loadout || isPiChild(agent.id)) return
+  const parent = conversationAbove(host, agent)
+  if (!session || !parent?.tools.loadout || isPiChild(agent.id)) return
   const scope = createScope(host.ctx, agent)
   const tools = new ToolSet(host, agent, scope.ctx)
-  tools.inherit(session.conversation!.tools)
+  tools.inherit(parent.tools)
   new Skills(scope.ctx).set(session.contributions?.skills ?? [])
   scope.ctx.on('agent/disposed', ended => {
     if (ended.agent === agent) scope.dispose().catch(error => host.reportFailure(error))

@@ -4,17 +4,24 @@ import type { Agent, AgentHandle } from '@deepseek-ai/dsh-agent'
 import type { SessionId } from '@deepseek-ai/dsh-session'
 import { messageOf } from '../../protocol/channel.ts'
 import type { ChildInfo } from '../../protocol/children.ts'
+import type { Host } from '../host.ts'
+import { widensSandbox } from './workspace.ts'
 
 /** As in Pi, packages set their own limits. This one stops a recursion that has none. */
 const MAX_DEPTH = 16
 
-export async function createChildAgent(root: Agent, parent: Agent, child: ChildInfo): Promise<AgentHandle> {
+export async function createChildAgent(host: Host, root: Agent, parent: Agent, child: ChildInfo): Promise<AgentHandle> {
   const { cwd, label, model } = child
   try {
     // Imported on first use: most sessions have no children, and a composition need not hold this package.
     const dsh = await import('@deepseek-ai/dsh-subagent')
     const depth = dsh.resolveChildDepth(parent, MAX_DEPTH)
-    const policy = dsh.captureDelegatedPolicyOverrides(root)
+    let policy = dsh.captureDelegatedPolicyOverrides(root)
+    if (await widensSandbox(root, cwd)) {
+      policy = { ...policy, sandboxMode: 'read-only' }
+      const message = `a child agent in ${cwd} can only read, because that folder is outside the session's workspace. To let it write, give the session full access with /permission.`
+      host.report({ severity: 'warning', message }, root.id)
+    }
     // The root owns every descendant, because in Pi a session outlives the one whose tool created it.
     return await root.ctx.agents.create({
       sessionId: child.id as SessionId,
@@ -25,6 +32,8 @@ export async function createChildAgent(root: Agent, parent: Agent, child: ChildI
         dsh.appendDelegatedPolicyOverrides(session, policy)
         // A preset's persona can be final, and would then displace the child's own system prompt.
         dsh.applyChildComposition(ctx, root, { persona: '' })
+        // Code Mode describes the tools in DSH's system prompt, which a child does not get.
+        ctx.tools.presentAs('native')
         const descriptor = dsh.snapshotSubagentDescriptor({ mode: 'one-shot', provider: 'pi2dsh', label })
         session.append('subagent/descriptor', descriptor)
       },

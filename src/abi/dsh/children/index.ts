@@ -32,7 +32,7 @@ async function start(host: Host, running: ExtensionProcess, info: ChildInfo): Pr
   const root = host.sessions.get(info.root)?.agent
   if (!root) throw new Error('pi2dsh: a child agent cannot start, because its session has ended')
   const parent = host.conversations.get(info.parent ?? info.root)?.agent ?? root
-  const handle = await createChildAgent(root, parent, info)
+  const handle = await createChildAgent(host, root, parent, info)
   const scope = createScope(host.ctx, handle.agent)
   const conversation = new Conversation(host, handle.agent, scope.ctx, async () =>
     running.alive ? running : undefined,

@@ -43,17 +43,24 @@ function defaultToSessionModel(host: PiHost): void {
     for (const name of Object.keys(modules)) if (modules[name] === pi) modules[name] = module
 }
 
+function factoryForChild(host: PiHost, path: string, cwd: string): Pi.ExtensionFactory | undefined {
+  const factory = host.resources['factories'].get(path)
+  if (!factory) return undefined
+  const name = host.resources.packageOf(path)?.name ?? path
+  return api => {
+    const { exec } = adaptApi(host, name, api)
+    api.exec = (command, args, options) => exec(command, args, { ...options, cwd: options?.cwd ?? cwd })
+    return runAs(name, () => factory(api))
+  }
+}
+
 export function serveChildren(host: PiHost): void {
   onConstruction(session => {
     if (session.resourceLoader !== host.resources) void new ChildLoop(host, session)
   })
   defaultToSessionModel(host)
   treatAsInstalled(() => loadedPackages(host))
-  shareFactories(path => {
-    const factory = host.resources['factories'].get(path)
-    const name = host.resources.packageOf(path)?.name ?? path
-    return factory && (api => runAs(name, () => factory(adaptApi(host, name, api))))
-  })
+  shareFactories((path, cwd) => factoryForChild(host, path, cwd))
   serveSpawned(host)
 
   // The children of a session that has been replaced end with it. When the process ends, DSH ends them.

@@ -9,6 +9,7 @@ import type { ResolvedPackage } from '../../protocol/packages.ts'
 import type { PiHost } from '../host.ts'
 
 interface Loader {
+  cwd: string
   packageManager: Pick<Pi.PackageManager, 'resolve'>
   reload(options?: unknown): Promise<void>
   loadExtensionPaths(paths: string[], runtime?: Pi.ExtensionRuntime): Promise<Pi.LoadExtensionsResult>
@@ -77,10 +78,10 @@ export function treatAsInstalled(packages: () => ResolvedPackage[]): void {
  * Pi evaluates an extension's module once and runs its factory for each session. Packages count on that: through module
  * state, the copy in a child knows that it is one. Pi's cache does not hold the modules that the bridge imported.
  */
-export function shareFactories(factoryOf: (path: string) => Pi.ExtensionFactory | undefined): void {
+export function shareFactories(factoryOf: (path: string, cwd: string) => Pi.ExtensionFactory | undefined): void {
   const { loadExtensionPaths } = loaders
   loaders.loadExtensionPaths = async function (paths, runtime) {
-    const shared = new Map(paths.map(path => [path, factoryOf(path)]))
+    const shared = new Map(paths.map(path => [path, factoryOf(path, this.cwd)]))
     const others = paths.filter(path => !shared.get(path))
     const result = await loadExtensionPaths.call(this, others, runtime)
     for (const [path, factory] of shared) {

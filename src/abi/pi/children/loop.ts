@@ -1,6 +1,7 @@
 /** The loop of a session that a package created. Its DSH agent is made when the session first wants a request. */
 import { AsyncLocalStorage } from 'node:async_hooks'
 import { randomUUID } from 'node:crypto'
+import { resolve } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
 import type { Pi, PiAgent } from '../../../vendor/types.ts'
 import { textOf } from '../../convert/messages.ts'
@@ -29,6 +30,7 @@ async function shareProvider(from: Pi.ModelRuntime, to: Pi.ModelRuntime, id: str
 
 export class ChildLoop extends ShadowLoop {
   private readonly piHost: PiHost
+  private readonly cwd: string
   private readonly parent = toolCall.getStore()?.child
   private readonly owner = currentPackage()
   private readonly replaceBuiltIns: (specs: ToolSpec[]) => void
@@ -40,6 +42,7 @@ export class ChildLoop extends ShadowLoop {
   constructor(host: PiHost, session: Pi.AgentSession) {
     super(host, randomUUID(), session, new Ledger(session.sessionManager))
     this.piHost = host
+    this.cwd = resolve(session.extensionRunner.createContext().cwd)
     this.wantsDeltas = true
     // A session that never runs is none of the host's business, and can be collected.
     host.loops.delete(this.id)
@@ -48,7 +51,7 @@ export class ChildLoop extends ShadowLoop {
     this.replaceBuiltIns = builtInReplacer(session, this.natives)
     const specs = rootSpecs(host)
     if (specs) this.replaceBuiltIns(specs)
-    applyRootGuards(host, session)
+    applyRootGuards(host, session, this.cwd)
     this.graftLifetime()
   }
 
@@ -135,7 +138,7 @@ export class ChildLoop extends ShadowLoop {
       id,
       root: root.id,
       parent: this.parent,
-      cwd: session.extensionRunner.createContext().cwd,
+      cwd: this.cwd,
       label: this.label(),
       model: selection,
     })

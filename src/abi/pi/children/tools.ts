@@ -1,12 +1,12 @@
 /** The tools of a child session: the ones it was given, with Pi's built-in ones run by DSH, under the root's guards. */
+import { resolve } from 'node:path'
 import { internalsOf } from '../../../vendor/internals.ts'
 import type { Pi } from '../../../vendor/types.ts'
 import type { ToolSpec } from '../../protocol/loop.ts'
 import type { PiHost } from '../host.ts'
 import type { NativeTools } from '../loop/natives.ts'
 
-/** Code Mode's only tool, through which the model reaches the others. */
-const CODE_TOOL = 'run_code'
+const FILE_TOOLS = ['read', 'write', 'edit', 'grep', 'find', 'ls']
 
 /** DSH's tools for a session's root, which its children have too, since they run under the same preset. */
 export function rootSpecs({ session }: PiHost): ToolSpec[] | undefined {
@@ -25,9 +25,7 @@ export function builtInReplacer(session: Pi.AgentSession, natives: NativeTools):
   let current: string | undefined
 
   return specs => {
-    const offered = specs.filter(
-      ({ name }) => !kept.has(name) && (builtIn.has(name) || name === CODE_TOOL || named?.(name)),
-    )
+    const offered = specs.filter(({ name }) => !kept.has(name) && (builtIn.has(name) || named?.(name)))
     const names = offered
       .map(({ name }) => name)
       .toSorted()
@@ -44,13 +42,13 @@ export function builtInReplacer(session: Pi.AgentSession, natives: NativeTools):
     for (const [name, definition] of kept) definitions[name] = definition
     inner._baseToolDefinitions = new Map(Object.entries(definitions))
     inner._refreshToolRegistry({ activeToolNames: active, includeAllExtensionTools: false })
-    const added = offered.map(({ name }) => name).filter(name => !builtIn.has(name) && name !== CODE_TOOL)
+    const added = offered.map(({ name }) => name).filter(name => !builtIn.has(name))
     session.setActiveToolsByName([...new Set([...active, ...added])])
   }
 }
 
 /** The root's handlers run after the child's, so they judge the arguments that are used and have the last word. */
-export function applyRootGuards(host: PiHost, session: Pi.AgentSession): void {
+export function applyRootGuards(host: PiHost, session: Pi.AgentSession, cwd: string): void {
   const inner = internalsOf(session)
   const before = inner._beforeToolCall.bind(session)
   const after = inner._afterToolCall.bind(session)
@@ -60,7 +58,19 @@ export function applyRootGuards(host: PiHost, session: Pi.AgentSession): void {
   }
   inner._beforeToolCall = async (context, parentId) => {
     const own = await before(context, parentId)
-    return own?.block ? own : ((await root()._beforeToolCall(context, parentId)) ?? own)
+    if (own?.block) return own
+    // The root's guards take a relative path for one in the root's folder.
+    const { name } = context.toolCall
+    const args = context.args as { path?: unknown }
+    if (
+      cwd !== host.cwd &&
+      FILE_TOOLS.includes(name) &&
+      inner._toolDefinitions.get(name)?.sourceInfo.source === 'builtin' &&
+      typeof args.path === 'string' &&
+      !args.path.startsWith('~')
+    )
+      args.path = resolve(cwd, args.path)
+    return (await root()._beforeToolCall(context, parentId)) ?? own
   }
   inner._afterToolCall = async (context, parentId) => {
     const own = await after(context, parentId)

@@ -1,0 +1,35 @@
+/** DSH lets an agent write under its own folder, and the model may be who chose a child's. That must not widen the sandbox. */
+import { execFile } from 'node:child_process'
+import { realpath } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { isAbsolute, relative, sep } from 'node:path'
+import { promisify } from 'node:util'
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import type {} from '@deepseek-ai/dsh-sandbox-policy'
+
+async function contains(folder: string, path: string): Promise<boolean> {
+  const way = relative(await realpath(folder).catch(() => folder), path)
+  return way.split(sep)[0] !== '..' && !isAbsolute(way)
+}
+
+async function gitFolders(cwd: string): Promise<{ own?: string; common?: string }> {
+  const args = ['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir']
+  const { stdout } = await promisify(execFile)('git', args, { cwd }).catch(() => ({ stdout: '' }))
+  const [own, common] = stdout.split('\n')
+  return { own, common }
+}
+
+/** Packages give a child a linked worktree, often beside the project, to keep its changes apart. */
+async function isOtherWorktree(workspace: string, cwd: string): Promise<boolean> {
+  const [ours, theirs] = await Promise.all([gitFolders(workspace), gitFolders(cwd)])
+  return Boolean(ours.common) && theirs.common === ours.common && ![ours.own, ours.common].includes(theirs.own)
+}
+
+/** Whether a child in `cwd` would be able to write where `root` cannot. */
+export async function widensSandbox(root: Agent, cwd: string): Promise<boolean> {
+  const policy = root.ctx.get('sandboxPolicy')?.resolve({ session: root.session })
+  if (policy?.mode !== 'workspace-write') return false
+  const real = await realpath(cwd)
+  for (const writable of [policy.workspaceRoot, tmpdir(), '/tmp']) if (await contains(writable, real)) return false
+  return !(await isOtherWorktree(policy.workspaceRoot, real))
+}
