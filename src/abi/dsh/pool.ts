@@ -39,7 +39,10 @@ export class Pool {
     const starting = this.spare?.process ?? this.start(cwd)
     this.spare = undefined
     const taken = await starting
-    if (taken.usable && !taken.outdated) return taken
+    const { packages } = await taken.loaded
+    const aside = this.host.setAside.names
+    const tainted = packages.some(({ name, extensions }) => extensions.loaded > 0 && aside.includes(name))
+    if (taken.usable && !taken.outdated && !tainted) return taken
     await taken.stop()
     return this.take(cwd)
   }
@@ -70,7 +73,7 @@ export class Pool {
     this.spare = undefined
   }
 
-  /** A spare that is still loading stays: if it has to, it starts over by itself. */
+  /** A spare that is still loading stays. It starts over by itself if it has to, and `take` checks it. */
   dropLoadedSpare(): void {
     if (this.spare?.loaded) this.dropSpare()
   }
@@ -111,6 +114,11 @@ export class Pool {
       await started.stop()
       // The version that was set aside is no longer the one that loads.
       if (report.stale) host.setAside.clear()
+      return this.start(cwd)
+    }
+    // Another process rolled a package back while this one started without it.
+    if (started.skipped.some(name => !host.setAside.names.includes(name))) {
+      await started.stop()
       return this.start(cwd)
     }
     host.ctx.emit('pi2dsh/loaded', started, report)

@@ -115,11 +115,8 @@ export class ExtensionProcess {
   /** Lets packages shut down, within a limit, then ends the process and its children. Never rejects. */
   stop(reason: 'quit' | 'reload' = 'quit'): Promise<void> {
     return (this.stopping ??= (async () => {
-      const timer = setTimeout(() => {
-        const { what, ...culprit } = faultOf(this.running(), `did not shut down within ${SHUTDOWN_MS} ms`)
-        this.host.report({ ...culprit, severity: 'warning', message: `${what}, so it was ended.` })
-        this.kill()
-      }, SHUTDOWN_MS)
+      const late = (): void => this.end(faultOf(this.running(), `did not shut down within ${SHUTDOWN_MS} ms`))
+      const timer = setTimeout(late, SHUTDOWN_MS)
       // Before its packages have loaded, a process has nothing to shut down.
       if (this.phase !== 'loading') await this.channel.call.close(reason).catch(() => {})
       // It exits when the socket closes, which lets the packages' `exit` listeners run.
@@ -161,6 +158,8 @@ export class ExtensionProcess {
     // A detached child that holds the pipes must not keep DSH running.
     for (const stream of [child.stdout, child.stderr]) (stream as Readable & { unref?(): void }).unref?.()
     if (!asked) host.setAside.record(this, fault)
+    else if (this.fault)
+      host.report({ package: fault.package, severity: 'warning', message: `${fault.what}, so it was killed.` })
     const error = new Error(fault.package ? `${fault.package}: ${fault.what}` : fault.what)
     this.channel.close(error)
     return asked ? undefined : Object.assign(error, fault)
