@@ -75,7 +75,9 @@ test('project_trust decides, and is remembered, as under Pi', async t => {
         pi.on('project_trust', () => ({ trusted: 'yes', remember: true }))
         pi.on('project_trust', () => ({ trusted: 'no' }))
         pi.on('session_start', (_, ctx) => {
-          process.getBuiltinModule('fs').writeFileSync('trace.json', JSON.stringify([...trace, ctx.isProjectTrusted()]))
+          process
+            .getBuiltinModule('node:fs')
+            .writeFileSync('trace.json', JSON.stringify([...trace, ctx.isProjectTrusted()]))
         })
       },
     },

@@ -24,6 +24,9 @@ interface Books {
 
 const PARALLEL_INSTALLS = 3
 
+/** Imported once: under jiti, a second import that overlaps the first gets a module that is not yet evaluated. */
+let installer: Promise<typeof import('./install.ts')> | undefined
+
 function signature({ source, allowScripts }: Want): string {
   return `${source.canonical}${allowScripts ? ' with scripts' : ''}`
 }
@@ -89,7 +92,7 @@ function lookUp(site: Site, want: Want, { lock, history }: Books): Outcome | und
 }
 
 async function installAndPin(site: Site, want: Want, books: Books, pinned?: Pin, signal?: AbortSignal) {
-  const { install } = await import('./install.ts')
+  const { install } = await (installer ??= import('./install.ts'))
   const options = { profile: site.profile, allowScripts: want.allowScripts, signal }
   const { pin, folder } = await install(site.home, want.source, pinned, options)
   const { id } = want.source
