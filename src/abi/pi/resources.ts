@@ -89,7 +89,7 @@ export class Resources implements Pi.ResourceLoader {
   private async loadExtension(pkg: ResolvedPackage, path: string): Promise<boolean> {
     const { places, setAside } = this.host.options
     if (setAside.includes(pkg.name)) {
-      this.result.errors.push({ path, error: 'it is set aside' })
+      this.result.errors.push({ path, error: 'it ended or blocked its process' })
       return false
     }
     const load = async (api: Pi.ExtensionAPI): Promise<void> => {
