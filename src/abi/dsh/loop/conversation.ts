@@ -5,7 +5,7 @@ import type { Agent, PreStepDecision } from '@deepseek-ai/dsh-agent'
 import type { GenerateOptions, LlmCallConfig, StreamChunk, UserMessage } from '@deepseek-ai/dsh-llm'
 import type { TurnEndReason } from '@deepseek-ai/dsh-session'
 import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
-import { pluginMessage } from '../compat/log.ts'
+import { eventsOf, pluginMessage } from '../compat/log.ts'
 import type { Entering, HostState, Plan, RequestPlan } from '../../protocol/loop.ts'
 import { abortable } from '../abortable.ts'
 import { renderPrompt } from '../compat/imports.ts'
@@ -112,7 +112,10 @@ export class Conversation {
       return { kind: 'enter', messages: [] }
     }
     const decision = await next()
-    if (decision.kind === 'reject') return decision
+    if (decision.kind === 'reject') {
+      this.mail.reject(plan.messages)
+      return decision
+    }
     const messages = await this.mail.enter(plan.messages, payload.messages, decision.messages)
     // DSH takes a step with no message for the end of the turn.
     if (messages.length === 0 && !turn.continues) messages.push(pluginMessage('Continue.'))
@@ -223,7 +226,11 @@ export class Conversation {
       this.turn?.sendRest?.()
       this.process?.channel.tell.interrupt(this.id)
     })
-    return (this.turn = { signal, stopListening, hostPrompt: '', tickets: [], continues: false, concludedByDsh: false })
+    // After an edit of the YAML, the first turn seen here may be half done, with results that the model has yet to get.
+    const last =
+      !this.process && eventsOf(this.agent.session).findLast(({ type }) => /^(turn\/start|tool\/result)$/.test(type))
+    const continues = last ? last.type === 'tool/result' : false
+    return (this.turn = { signal, stopListening, hostPrompt: '', tickets: [], continues, concludedByDsh: false })
   }
 
   private async advance(

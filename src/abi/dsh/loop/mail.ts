@@ -20,6 +20,7 @@ export class Mail {
   /** Claimed context of DSH's own, which Pi does not see. */
   private hidden: UserMessage[] = []
   private entered = new Set<string>()
+  private readonly rejected = new Set<string>()
   /** Messages that arrived from Pi during a turn that it takes no part in. */
   private deferred: UserMessage[] = []
   private appending: Promise<void> = Promise.resolve()
@@ -101,13 +102,20 @@ export class Mail {
     ]
   }
 
+  /** Another plugin has refused the step, so its messages stay out of the log when Pi hands them back. */
+  reject(fromPi: Entering[]): void {
+    for (const { key } of fromPi) this.rejected.add(key)
+    this.hidden = []
+    this.withPi.clear()
+  }
+
   /** Logs messages that start no step. With `later`, they wait until the turn is over or Pi joins it. */
   append(fromPi: Entering[], later: boolean): Promise<void> {
     const appended = this.appending.then(async () => {
       for (const entering of fromPi) {
         const logged =
           this.entered.has(entering.key) && this.agent.session.deriveMessages().some(({ id }) => id === entering.key)
-        if (!logged) this.deferred.push(await this.fromPi(entering))
+        if (!logged && !this.rejected.delete(entering.key)) this.deferred.push(await this.fromPi(entering))
       }
       if (!later || this.agent.status === 'idle') this.logDeferred()
     })

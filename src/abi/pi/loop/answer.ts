@@ -4,6 +4,7 @@ import type { StreamChunk } from '@deepseek-ai/dsh-llm'
 import { piAi } from '../../../vendor/pi.ts'
 import type { PiAi } from '../../../vendor/types.ts'
 import { PiAnswer } from '../../convert/stream.ts'
+import { messageOf } from '../../protocol/channel.ts'
 import type { ShownCall } from '../../protocol/loop.ts'
 
 type AnswerContent = PiAi.AssistantMessage['content']
@@ -31,9 +32,8 @@ export class Answer {
   }
 
   abortOn(signal: AbortSignal): void {
-    const abort = (): void => void this.fail('aborted', 'Request was aborted')
-    if (signal.aborted) return abort()
-    const listener = addAbortListener(signal, abort)
+    if (signal.aborted) return void this.fail('aborted', messageOf(signal.reason))
+    const listener = addAbortListener(signal, () => this.fail('aborted', 'Request was aborted'))
     void this.stream.result().then(() => listener[Symbol.dispose]())
   }
 

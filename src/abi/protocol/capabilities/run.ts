@@ -83,7 +83,9 @@ export const runRows = {
   'ctx.abort': differs(
     "It cancels DSH's turn. As after any cancel, later requests hold the partial answer, and DSH's own text for a call that was cut short.",
   ),
-  'ctx.getSystemPrompt': differs("The base prompt is DSH's."),
+  'ctx.getSystemPrompt': differs(
+    "The base prompt is DSH's. Guidelines that a handler added for one run are sent, but not shown here.",
+  ),
   'ctx.shutdown': differs(
     "It does nothing in headless, as in Pi's print mode. Elsewhere it ends this session's extension process when idle; DSH keeps running.",
   ),
