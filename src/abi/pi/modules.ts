@@ -1,54 +1,141 @@
 /** Imports a package's modules, and gives it the pinned Pi for every import that Pi offers. */
-import { registerHooks } from 'node:module'
-import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
-import { createJiti, type Jiti } from 'jiti'
+import { createRequire, flushCompileCache, isBuiltin, registerHooks, type ResolveHookSync } from 'node:module'
+import { dirname, join } from 'node:path'
+import { fileURLToPath, pathToFileURL } from 'node:url'
+import type { Jiti, JitiOptions } from 'jiti'
 import { PI_PACKAGE } from '../../vendor/locate.ts'
 import { hostModules, root } from '../../vendor/pi.ts'
+import { Resolutions } from './resolutions.ts'
 
 /** What packages import. A feature may replace a module here before the first import. */
 export const offeredModules: Record<string, object> = { ...hostModules }
 
 const REGISTRY = 'pi2dsh.modules'
+const IMPORTER = 'pi2dsh.importer'
 const QUERY = '?pi2dsh='
-const piEntry = pathToFileURL(join(root, 'dist', 'index.js')).href
+const piFile = join(root, 'dist', 'index.js')
+const piEntry = pathToFileURL(piFile).href
+
+/** Node writes its compile cache at exit, which a process that is killed never reaches. */
+const FLUSH_DELAY_MS = 1000
+
+const requireHere = createRequire(import.meta.url)
+
+/** A relative path or a package's name, with nothing that a URL would read differently. */
+const isPlain = (specifier: unknown): specifier is string =>
+  typeof specifier === 'string' && !/[?#%:]|node_modules/.test(specifier) && !isBuiltin(specifier)
+
+/** Node's own resolution. `require` is left alone: a hook is not told the `paths` that it may have been given. */
+function remembering(resolutions: Resolutions): ResolveHookSync {
+  return (specifier, context, next) => {
+    const { parentURL } = context
+    const conditions = [...context.conditions]
+    if (!conditions.includes('import') || !parentURL?.startsWith('file:') || !isPlain(specifier))
+      return next(specifier, context)
+    const question = [conditions.join(), dirname(fileURLToPath(parentURL)), specifier] as const
+    const known = resolutions.get(...question)
+    if (known) return { url: pathToFileURL(known).href, shortCircuit: true }
+    const found = next(specifier, context)
+    if (/^file:[^?#]*$/.test(found.url)) resolutions.set(...question, fileURLToPath(found.url))
+    return found
+  }
+}
 
 /**
- * Node imports compiled ES modules itself, past jiti, and would bind them to whatever copy of Pi lies on disk.
  * The URL is a real file of Pi's plus a query, because packages turn `import.meta.resolve` results into paths.
+ * `require` caches by path alone, so for it only the main module can keep that file's name.
  */
-function hookNativeImports(): void {
+function urlOf(name: string, required: boolean): string {
+  const ownName = required && offeredModules[name] !== offeredModules[PI_PACKAGE]
+  return `${piEntry}${ownName ? `.${name.replaceAll('/', '+')}.cjs` : ''}${QUERY}${encodeURIComponent(name)}`
+}
+
+const formatOf = (url: string): string => (url.startsWith(piEntry + QUERY) ? 'module' : 'commonjs')
+
+function sourceOf(name: string, format: string): string {
+  const module = `globalThis[Symbol.for('${REGISTRY}')][${JSON.stringify(name)}]`
+  if (format === 'commonjs') return `module.exports = ${module}`
+  const lines = Object.keys(offeredModules[name]!).map(
+    (key, index) => `const _${index} = m[${JSON.stringify(key)}]; export { _${index} as ${JSON.stringify(key)} }`,
+  )
+  return [`const m = ${module}`, ...lines].join('\n')
+}
+
+/** Node loads compiled modules itself, past jiti, and would bind them to whatever copy of Pi lies on disk. */
+function hookNativeImports(resolveFile: ResolveHookSync): void {
   Object.defineProperty(globalThis, Symbol.for(REGISTRY), { value: offeredModules })
   registerHooks({
     resolve(specifier, context, next) {
-      const name = specifier === piEntry ? PI_PACKAGE : specifier
-      if (!Object.hasOwn(offeredModules, name)) return next(specifier, context)
-      return { url: piEntry + QUERY + encodeURIComponent(name), format: 'module', shortCircuit: true }
+      const name = specifier === piEntry || specifier === piFile ? PI_PACKAGE : specifier
+      if (!Object.hasOwn(offeredModules, name)) return resolveFile(specifier, context, next)
+      const url = urlOf(name, [...context.conditions].includes('require'))
+      return { url, format: formatOf(url), shortCircuit: true }
     },
     load(url, context, next) {
-      if (!url.startsWith(piEntry + QUERY)) return next(url, context)
-      const name = decodeURIComponent(url.slice((piEntry + QUERY).length))
-      const lines = Object.keys(offeredModules[name]!).map(
-        (key, index) => `const _${index} = m[${JSON.stringify(key)}]; export { _${index} as ${JSON.stringify(key)} }`,
-      )
-      const head = `const m = globalThis[Symbol.for('${REGISTRY}')][${JSON.stringify(name)}]`
-      return { format: 'module', source: [head, ...lines].join('\n'), shortCircuit: true }
+      const name = url.startsWith(piEntry) && url.split(QUERY)[1]
+      if (!name) return next(url, context)
+      const format = formatOf(url)
+      return { format, source: sourceOf(decodeURIComponent(name), format), shortCircuit: true }
     },
   })
 }
 
-let jiti: Jiti | undefined
+/**
+ * jiti has no hook for resolution. It hands each module its `import` as the variable `jitiImport`, so one statement at
+ * the top of the transformed code swaps that for one that names the file outright. All else stays jiti's, as under Pi.
+ */
+function rememberingTransform(resolutions: Resolutions): JitiOptions['transform'] {
+  const importer = (load: Jiti['import'], resolve: Jiti['esmResolve'], parent: string): Jiti['import'] => {
+    const folder = dirname(parent)
+    const fileOf = (specifier: string): string | undefined => {
+      const known = resolutions.get('jiti', folder, specifier)
+      const url = known ? undefined : resolve(specifier, { try: true })
+      if (!url) return known
+      resolutions.set('jiti', folder, specifier, fileURLToPath(url))
+      return fileURLToPath(url)
+    }
+    return (specifier, options) => {
+      const onDisk = !options && isPlain(specifier) && !(specifier in offeredModules)
+      return load((onDisk && fileOf(specifier)) || specifier, options)
+    }
+  }
+  Object.defineProperty(globalThis, Symbol.for(IMPORTER), { value: importer })
+  const swap = `jitiImport = globalThis[Symbol.for('${IMPORTER}')](jitiImport, jitiESMResolve, __filename);`
+  let plain: Jiti | undefined
+  return options => {
+    plain ??= createJiti({ fsCache: false })
+    const result = plain.options.transform!(options)
+    return { ...result, code: result.code.replace(/^(#!.*\n)?\s*(["']use strict["'];)?/, head => head + swap) }
+  }
+}
+
+/** Importing jiti as an ES module would have Node parse all of it once more, for its export names. */
+function createJiti(options: JitiOptions): Jiti {
+  return (requireHere('jiti') as typeof import('jiti')).createJiti(piEntry, options)
+}
+
+let loader: { jiti: Jiti; flush: NodeJS.Timeout } | undefined
+
+function createLoader(cache: string): NonNullable<typeof loader> {
+  const resolutions = new Resolutions(join(cache, 'resolutions.json'))
+  const jiti = createJiti({
+    // The number is the version of what the transform adds.
+    fsCache: join(cache, 'typescript-1'),
+    moduleCache: false,
+    tryNative: false,
+    virtualModules: offeredModules,
+    transform: rememberingTransform(resolutions),
+  })
+  hookNativeImports(remembering(resolutions))
+  return { jiti, flush: setTimeout(flushCompileCache, FLUSH_DELAY_MS).unref() }
+}
 
 /** The default export of an extension. TypeScript is evaluated afresh on each call, as a reload needs. */
-export function importExtension(path: string, home: string): Promise<unknown> {
-  if (!jiti) {
-    hookNativeImports()
-    jiti = createJiti(piEntry, {
-      fsCache: join(home, 'cache', 'jiti'),
-      moduleCache: false,
-      tryNative: false,
-      virtualModules: offeredModules,
-    })
+export async function importExtension(path: string, home: string): Promise<unknown> {
+  const { jiti, flush } = (loader ??= createLoader(join(home, 'cache')))
+  try {
+    return await jiti.import(path, { default: true })
+  } finally {
+    flush.refresh()
   }
-  return jiti.import(path, { default: true })
 }
