@@ -54,14 +54,12 @@ export async function buildPlugin(target) {
   for (const name of copiedFiles.filter(file => existsSync(join(repo, file)))) {
     cpSync(join(repo, name), join(target, name), { recursive: true })
   }
-  const { metafile } = await build({
+  const options = {
     absWorkingDir: repo,
-    entryPoints: entryPoints(),
     outbase: 'src',
     outdir: join(target, 'dist'),
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
-    splitting: true,
     format: 'esm',
     platform: 'node',
     target: 'node22.19',
@@ -74,7 +72,10 @@ export async function buildPlugin(target) {
     plugins: [shakeZod],
     metafile: true,
     logLevel: 'warning',
-  })
+  }
+  const { metafile } = await build({ ...options, entryPoints: entryPoints(), splitting: true })
+  // It shares no chunk, since `require` cannot load a module that an `import` is still linking.
+  await build({ ...options, entryPoints: { 'head-start': 'src/abi/dsh/head-start.ts' } })
   writeFileSync(join(target, COMPILED_MODULES), JSON.stringify(await compileModules(repo)))
   const inlined = inlinedPackages(metafile)
   const notices = ['# Packages inlined in this folder\n', ...[...inlined.values()].map(licenceNotice)]

@@ -4,6 +4,7 @@ import { installCompaction } from './abi/dsh/compaction.ts'
 import { installChildren } from './abi/dsh/children/index.ts'
 import { serveExec } from './abi/dsh/exec.ts'
 import { installHeadless } from './abi/dsh/headless.ts'
+import { planHeadStart } from './abi/dsh/head-start.ts'
 import { Host } from './abi/dsh/host.ts'
 import { installGuards } from './abi/dsh/loop/guards.ts'
 import { installLoopHooks } from './abi/dsh/loop/hooks.ts'
@@ -53,5 +54,6 @@ const features = [
 export async function apply(ctx: Context, config: Settings): Promise<void> {
   const host = new Host(ctx, config)
   for (const install of features) install(host)
+  planHeadStart(host.places.home, host.hasPackages)
   await host.start()
 }

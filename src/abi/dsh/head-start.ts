@@ -1,0 +1,36 @@
+/**
+ * Lets the extension process import Pi while DSH boots. DSH imports the plugin well before it hands over the config,
+ * so each start leaves an empty file that tells the next one whether this profile has packages.
+ */
+import { hash } from 'node:crypto'
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { pluginRoot } from '../../manifest.ts'
+import { piRoot } from '../../vendor/locate.ts'
+import { dropEarly, launchEarly } from './launch.ts'
+
+/** Each profile has its own copy of the plugin. */
+const noteIn = (home: string): string => join(home, 'head-start', hash('md5', pluginRoot))
+
+export function takeHeadStart(): void {
+  const home = join(process.env.DSH_HOME || join(homedir(), '.dsh'), 'pi2dsh')
+  try {
+    if (existsSync(noteIn(home))) launchEarly({ piRoot: piRoot(), cwd: process.cwd(), home })
+  } catch {
+    // A throw would stop DSH's boot. The ordinary start meets the same trouble, and reports it.
+  }
+}
+
+export function planHeadStart(home: string, wanted: boolean): void {
+  const note = noteIn(home)
+  if (!wanted) dropEarly()
+  if (wanted === existsSync(note)) return
+  try {
+    if (!wanted) return rmSync(note)
+    mkdirSync(dirname(note), { recursive: true })
+    writeFileSync(note, '')
+  } catch {
+    // A wrong note only costs time.
+  }
+}
