@@ -1,5 +1,7 @@
 /** The `config` of the `pi2dsh` row in a profile's YAML. `config-schema.json` is generated from this schema. */
 import * as z from 'zod'
+// As `z.core.toDotPath`, it would keep all of zod's locales in the bundle.
+import { toDotPath } from 'zod/v4/core'
 import type { PackageEntry } from './abi/protocol/packages.ts'
 
 const patterns = z.array(z.string()).optional()
@@ -69,7 +71,7 @@ function normalize(value: unknown, schema: z.core.$ZodType): unknown {
 
 function explain(issue: z.core.$ZodIssue, above: PropertyKey[] = []): string[] {
   const path = [...above, ...issue.path]
-  const where = z.core.toDotPath(path) || 'config'
+  const where = toDotPath(path) || 'config'
   if (issue.code === 'unrecognized_keys') {
     const { shape } = path.length === 0 ? configSchema : path[0] === 'timeouts' ? timeouts : packageObject
     const known = Object.keys(shape).join(', ')
