@@ -1,19 +1,17 @@
 /** One extension process, from its start to its end. */
-import { type ChildProcess, spawn } from 'node:child_process'
+import type { ChildProcess } from 'node:child_process'
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import type { Duplex, Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { pluginRoot } from '../../manifest.ts'
-import { PI_ROOT_VARIABLE } from '../../vendor/locate.ts'
 import { SHARED_LOG } from '../logs/files.ts'
 import type { LoadReport } from '../protocol/api.ts'
 import { linePort } from '../protocol/line-port.ts'
-import { CHANNEL_FD, OWNER_VARIABLE, SHUTDOWN_MS } from '../protocol/supervision.ts'
+import { CHANNEL_FD, SHUTDOWN_MS } from '../protocol/supervision.ts'
 import { LimitedChannel } from './faults/limited-channel.ts'
-import { Marker } from './faults/marker.ts'
+import type { Marker } from './faults/marker.ts'
 import { watch } from './faults/watchdog.ts'
 import type { Host } from './host.ts'
+import { launch } from './launch.ts'
 
 /** Why a process ended when nobody asked it to. */
 export interface Fault {
@@ -66,27 +64,9 @@ export class ExtensionProcess {
     this.host = host
     this.cwd = cwd
     this.skipped = options.setAside
-    this.marker = new Marker(home)
-    const child = (this.child = spawn(process.execPath, [join(pluginRoot, 'entry', 'extension-process.js')], {
-      cwd,
-      env: {
-        ...process.env,
-        [PI_ROOT_VARIABLE]: piRoot,
-        [OWNER_VARIABLE]: host.pool.reaper.owner,
-        PI2DSH_CACHE_DIR: join(home, 'cache', 'node'),
-      },
-      // On Windows, only an overlapped pipe can be read and written at once.
-      stdio: ['ignore', 'pipe', 'pipe', 'overlapped', this.marker.fd],
-      // Its own process group, so that what it starts can be ended with it.
-      detached: process.platform !== 'win32',
-      windowsHide: true,
-    }))
-    // Out of descriptors, `spawn` returns a child without streams, and emits the error later.
-    if (!child.stdio) {
-      child.on('error', () => {})
-      this.marker.close()
-      throw new Error('DSH has too many open files')
-    }
+    const { child, marker } = launch({ piRoot, cwd, home, owner: host.pool.reaper.owner })
+    this.child = child
+    this.marker = marker
     this.socket = child.stdio[CHANNEL_FD] as Duplex
     this.channel = new LimitedChannel(
       linePort(this.socket, () => this.end(faultOf(this.running(), 'sent DSH something that is no message'))),

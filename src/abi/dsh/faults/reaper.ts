@@ -4,9 +4,9 @@
  * Windows needs none: libuv puts each child that is not detached into a job that ends with its parent.
  */
 import { type ChildProcess, spawn } from 'node:child_process'
-import { randomUUID } from 'node:crypto'
 import type { Socket } from 'node:net'
 import { OWNER_VARIABLE } from '../../protocol/supervision.ts'
+import { newOwner } from '../launch.ts'
 
 /**
  * Each input line lists the live process groups. Those get a second to leave by themselves. Processes that have left
@@ -27,7 +27,7 @@ done
 `
 
 export class Reaper {
-  readonly owner = randomUUID()
+  readonly owner = newOwner()
   private readonly groups = new Set<number>()
   private shell: ChildProcess | undefined
 
