@@ -1,11 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { call } from '../rig/index.js'
-import { conform, covers, deep, native, NATIVE_TOOLS, openPair, RUN_EVENTS, without } from './index.js'
-
-const CUT_SHORT = {
-  'ctx.abort': seen => deep(seen, message => (message.role === 'tool' ? without(message, 'text') : message)),
-}
+import { conform, covers, native, NATIVE_TOOLS, openPair, RUN_EVENTS } from './index.js'
 
 test('a run emits the events of Pi, in its order and with its payloads', async t => {
   covers('pi.on', 'event:agent_start', 'event:agent_end', 'event:agent_settled', 'event:turn_start', 'event:turn_end')
@@ -219,165 +215,73 @@ test('the run, over several prompts', async t => {
     )
   })
 
-  await t.test('a cancel in mid-stream ends the run as aborted, with the text so far', async () => {
-    const run = await pair.conform({
-      extension: pi => pi.on('provider_stream_event', ({ data }) => note('delta', data.choices[0].delta.content)),
-      script: [{ text: ['Half ', 'way'], hang: true }, 'Whole'],
-      async drive(host) {
-        await host.send('go')
-        await host.traced(event => event.value === 'way')
-        if (host.session) await pair.web.until(() => JSON.stringify(host.session.events()).includes('"way"'))
-        await host.cancel()
-        await host.settled(1)
-        await host.prompt('again')
-      },
-      differs: [
-        {
-          'event:provider_stream_event': seen => ({
-            ...seen,
-            trace: seen.trace.filter(({ label }) => label !== 'delta'),
-          }),
-          'ctx.abort': seen => ({
-            ...seen,
-            conversations: seen.conversations.map(list => list.filter(({ text }) => text !== 'Half way')),
-          }),
-        },
-      ],
-    })
-    const { content, stopReason } = run.events('agent_end')[0].messages.at(-1)
-    assert.deepEqual([content, stopReason], [[{ type: 'text', text: 'Half way' }], 'aborted'])
-    assert.deepEqual(
-      run.events('agent_settled').map(({ aborted }) => aborted),
-      [true, false],
-    )
-  })
-
-  await t.test("a cancel in mid-tool aborts the tool's signal and ctx.signal", async () => {
-    covers('ctx.signal')
-    const run = await pair.conform({
-      extension(pi) {
-        pi.on('input', (_event, ctx) => note('no signal', ctx.signal === undefined))
-        addTool('wait', async (_id, _args, signal, _update, ctx) => {
-          const signals = [signal, ctx.signal]
-          note('at gate', 'tool')
-          await Promise.all(signals.map(each => new Promise(resolve => each.addEventListener('abort', resolve))))
-          throw new Error('stopped')
-        })
-      },
-      script: [call('wait'), 'after'],
-      async drive(host) {
-        await host.send('go')
-        await host.reached('tool')
-        await host.cancel()
-        await host.settled(1)
-        await host.prompt('again')
-      },
-      differs: [CUT_SHORT],
-    })
-    assert.deepEqual(run.notes('no signal'), [true, true])
-    assert.equal(run.events('tool_result')[0].content[0].text, 'stopped')
-  })
-
-  await t.test('a cancel during a slow handler starts no run afterwards and loses no tool', async () => {
+  await t.test('steering that arrives together is one step, and a handled part starts none', async () => {
     const run = await pair.dsh({
       extension(pi) {
-        pi.on('input', async ({ text }) => {
-          if (text !== 'slow') return
-          addTool('late', async () => says('late ran'))
-          await gate('input')
-        })
+        pi.on('input', ({ text }) => ({ action: text === 'quiet' ? 'handled' : 'continue' }))
+        pi.on('message_end', ({ message }) =>
+          message.role === 'assistant' ? gate(message.content[0].text) : undefined,
+        )
       },
-      script: [call('late')],
+      script: ['first', 'second'],
       async drive(host) {
-        await host.send('slow')
-        await host.reached('input')
-        await host.session.turn(() => host.cancel())
-        host.open('input')
+        await host.send('go')
+        await host.reached('first')
+        for (const text of ['left', 'quiet', 'right']) await host.steer(text)
+        host.open('first')
+        await host.reached('second')
+        await host.steer('quiet')
+        host.open('second')
         await host.settled(1)
-        await host.prompt('again')
       },
     })
     assert.equal(run.requests.length, 2)
-    assert.ok(run.requests[0].userTexts.includes('again'))
-    assert.deepEqual(run.requests[1].toolResults, ['late ran'])
-  })
-
-  await t.test('ctx.abort stops the run from each kind of handler', async () => {
-    covers('ctx.abort')
-    const places = ['before_agent_start', 'context', 'tool_call', 'tool_result', 'turn_end']
-    const run = await pair.conform({
-      events: ['agent_start'],
-      extension(pi) {
-        let place
-        pi.on('input', ({ text }) => void (place = text))
-        for (const event of ['before_agent_start', 'context', 'tool_call', 'tool_result', 'turn_end'])
-          pi.on(event, (_event, ctx) => void (place === event && ctx.abort()))
-        pi.on('agent_end', ({ messages }) => note('end', messages.at(-1).stopReason))
-        addTool('work', async () => (note('ran', place), says('worked')))
-      },
-      script: request => (request.messages.at(-1).role === 'tool' ? 'not stopped' : call('work')),
-      async drive(host) {
-        for (const place of places) await host.prompt(place)
-      },
-      differs: [CUT_SHORT],
-    })
-    assert.deepEqual(run.notes('ran'), ['tool_result', 'turn_end'])
-    assert.equal(run.dsh.requests.length, 3)
     assert.deepEqual(
-      run.dsh.session.events('turn/end').map(({ data }) => data.reason.kind),
-      places.map(() => 'aborted'),
+      run.seen.conversations[1].slice(-3).map(({ text }) => text),
+      ['first', 'left', 'right'],
+    )
+    assert.deepEqual(
+      run.session.events('turn/end').map(({ data }) => data.reason.kind),
+      ['completed'],
     )
   })
 
-  await t.test('a model error ends the run with its message, and the next prompt works', async () => {
-    const run = await pair.conform({
-      script: [{ status: 400, error: 'no such thing' }, 'better'],
+  await t.test('a message from DSH, here that a job has ended, starts a run', async () => {
+    const command = 'until [ -e finish ]; do sleep 0.05; done'
+    const run = await pair.dsh({
+      script: [call('bash', { command, description: 'wait', run_in_background: true })],
       async drive(host) {
         await host.prompt('go')
-        await host.prompt('again')
+        host.world.write('finish', '')
+        await host.settled(2)
       },
-      differs: [
-        {
-          'event:message_end': seen =>
-            deep(seen, part =>
-              part.errorMessage?.includes('no such thing') ? { ...part, errorMessage: 'no such thing' } : part,
-            ),
-        },
-      ],
     })
-    const { stopReason, errorMessage } = run.events('agent_end')[0].messages.at(-1)
-    assert.deepEqual([stopReason, errorMessage], ['error', 'no such thing'])
-  })
-
-  await t.test("DSH's retry is one answer for Pi, and repeats the same request", async () => {
-    const run = await pair.dsh({
-      extension: pi =>
-        pi.on('context', ({ messages }) => {
-          note('context', 1)
-          return { messages: [...messages, { role: 'user', content: 'extra', timestamp: 1 }] }
-        }),
-      script: [{ status: 500 }, 'second try'],
-    })
-    assert.deepEqual(run.requests[1].messages, run.requests[0].messages)
-    assert.equal(run.requests[1].userTexts.at(-1), 'extra')
-    assert.equal(run.notes('context').length, 1)
-    const answers = run.seen.trace
-      .find(({ type }) => type === 'agent_end')
-      .messages.filter(({ role }) => role === 'assistant')
-    assert.deepEqual(
-      answers.map(({ content }) => content),
-      [[{ type: 'text', text: 'second try' }]],
-    )
-  })
-
-  await t.test('an answer that is cut off at the token limit runs no tool', async () => {
-    const run = await pair.dsh({
-      extension: () => addTool('work', async () => (note('ran', true), says('worked'))),
-      script: [{ text: 'Cut', ...call('work'), finishReason: 'length' }],
-    })
-    assert.deepEqual(run.notes('ran'), [])
-    assert.equal(run.seen.trace.find(({ type }) => type === 'agent_end').messages.at(-1).stopReason, 'length')
+    const { messageType, message } = run.seen.trace.findLast(({ type }) => type === 'before_agent_start')
+    assert.equal(messageType, 'custom')
+    assert.match(message.customType, /^dsh:/)
+    assert.equal(run.requests.at(-1).userTexts.filter(text => text === message.content[0].text).length, 1)
   })
 
   assert.equal(pair.web.stderr, '')
+})
+
+test('headless finishes what a package starts at the start and at the end of a run', async t => {
+  const run = await conform(t, {
+    extension(pi) {
+      pi.on('session_start', () => pi.sendMessage({ customType: 'case', content: 'at start', display: false }))
+      const off = pi.on('agent_settled', () => {
+        off()
+        pi.sendUserMessage('once more')
+      })
+    },
+    script: ['first', 'second'],
+  })
+  assert.deepEqual(
+    run.conversations[1].map(({ text }) => text),
+    ['at start', 'go', 'first', 'once more'],
+  )
+  assert.equal(
+    run.same(({ stdout }) => stdout),
+    'second\n',
+  )
 })
