@@ -1,3 +1,5 @@
-import { load } from './load.js'
+import { headStart, load } from './load.js'
+
+headStart()
 
 export const { name, inject, Config, apply } = await load('plugin')
