@@ -47,7 +47,15 @@ export function installSessions(host: Host): void {
     running.channel.serve({
       contribute: contributions => host.sessionOn(running)?.contribute(contributions),
       history: (id, from, receive) => sendHistory(ctx, host.conversations.get(id)!, from, receive),
-      rename: (id, title) => void ctx.get('sessionTitle')?.rename(host.sessions.get(id)!.agent.session, title),
+      rename(id, title) {
+        const titles = ctx.get('sessionTitle')
+        if (titles) titles.rename(host.sessions.get(id)!.agent.session, title)
+        else
+          host.report({
+            severity: 'warning',
+            message: "this DSH profile has no session titles, so only Pi packages see a session's name",
+          })
+      },
       async shutdown(id) {
         const session = host.sessions.get(id)
         if (host.profile === 'headless') return

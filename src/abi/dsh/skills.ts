@@ -23,6 +23,10 @@ export class Skills {
 
   set(skills: SkillInfo[]): void {
     const registry = this.ctx.get('skills')
+    if (!registry && skills.length > 0) {
+      const message = 'this DSH profile has no skill service, so the skills of Pi packages are not offered'
+      this.ctx.get('pi2dsh')?.report({ severity: 'warning', message })
+    }
     const next = JSON.stringify(skills)
     if (!registry || next === this.current) return
     this.current = next

@@ -16,7 +16,8 @@ const metadataOf = ({ source, scope, root }: ResolvedPackage) =>
 export class Resources implements Pi.ResourceLoader {
   readonly packages: ResolvedPackage[] = []
   private readonly host: PiHost
-  private readonly factories = new Map<string, Pi.ExtensionFactory>()
+  /** By the extension's path. */
+  readonly factories = new Map<string, Pi.ExtensionFactory>()
   private loader!: Pi.DefaultResourceLoader
   private result!: Pi.LoadExtensionsResult
   private contextFiles: { path: string; content: string }[] | undefined

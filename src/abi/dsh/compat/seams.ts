@@ -3,7 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { createScope, renderPrompt } from './imports.ts'
 
 /** The name of the first thing that is missing. */
-export function missingSeam(ctx: Context): string | undefined {
+function missingSeam(ctx: Context): string | undefined {
   const tools = ctx.tools as Partial<Context['tools']> & { getAll?: unknown }
   const seams = {
     'createScope of dsh-scope': createScope,
@@ -17,4 +17,14 @@ export function missingSeam(ctx: Context): string | undefined {
     'tools.schemas': tools.schemas ?? tools.getAll,
   }
   return Object.entries(seams).find(([, seam]) => typeof seam !== 'function')?.[0]
+}
+
+/** Says so, once, when this DSH cannot run packages. DSH starts all the same, unless `strict` is set. */
+export function canHostPackages(ctx: Context, strict: boolean): boolean {
+  const missing = missingSeam(ctx)
+  if (!missing) return true
+  const message = `pi2dsh: this DSH has no ${missing}, so no Pi package runs, guards included. Update @pi2dsh/plugin.`
+  if (strict) throw new Error(message)
+  process.stderr.write(`${message}\n`)
+  return false
 }

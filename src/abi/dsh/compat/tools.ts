@@ -1,18 +1,17 @@
 /** Listing and running tools. Later releases replace `schemas` with `getAll`, and run calls only in batches. */
-import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ToolSchema } from '@deepseek-ai/dsh-llm'
 import type { ToolExecutionInput, ToolExecutionResult, ToolRuntime } from '@deepseek-ai/dsh-tools'
 
 interface BatchRuntime {
-  getAll(agent: Agent): readonly ToolSchema[]
+  getAll(scope: object | undefined): readonly ToolSchema[]
   execute(batch: object): Promise<{ results: readonly { result: ToolExecutionResult }[] }>
 }
 
 const asBatch = (tools: ToolRuntime): BatchRuntime | undefined =>
   'getAll' in tools ? (tools as unknown as BatchRuntime) : undefined
 
-export function listTools(tools: ToolRuntime, agent: Agent): ToolSchema[] {
-  const all = asBatch(tools)?.getAll(agent) ?? tools.schemas(agent)
+export function listTools(tools: ToolRuntime, scope: object | undefined): ToolSchema[] {
+  const all = asBatch(tools)?.getAll(scope) ?? tools.schemas(scope)
   return all.map(({ name, description, parameters }) => ({ name, description, parameters }))
 }
 

@@ -44,7 +44,7 @@ function defaultToSessionModel(host: PiHost): void {
 }
 
 function factoryForChild(host: PiHost, path: string, cwd: string): Pi.ExtensionFactory | undefined {
-  const factory = host.resources['factories'].get(path)
+  const factory = host.resources.factories.get(path)
   if (!factory) return undefined
   const name = host.resources.packageOf(path)?.name ?? path
   return api => {
