@@ -9,6 +9,7 @@ import { pathToFileURL } from 'node:url'
 import { MAX_TARBALL_BYTES } from '../scripts/package.js'
 import { manifest, PI_PACKAGE } from '../scripts/repo.js'
 import { call, calls, createWorld, piExample, repo, tarball } from './rig/index.js'
+import { visit } from './web/visit.js'
 
 const PROFILE = '$DSH_HOME/profiles/headless'
 
@@ -116,7 +117,8 @@ test('the tarball', async t => {
 })
 
 test('a git URL', async t => {
-  const world = await install(t, await gitUrl(t))
+  const url = await gitUrl(t)
+  const world = await install(t, url)
   const registry = await emptyRegistry(t)
   const store = () => readdirSync(world.path('$DSH_HOME/pi2dsh/pi'))
 
@@ -140,5 +142,14 @@ test('a git URL', async t => {
     const { code, stdout, stderr } = await world.dsh('go', { env: registry.env })
     assert.deepEqual({ code, stdout, stderr }, { code: 0, stdout: ANSWER, stderr: '' })
     assert.equal(registry.requests, 0)
+  })
+
+  await t.test('draws in the web page', async () => {
+    const added = await world.plugin('web', 'add', url)
+    assert.equal(added.code, 0, added.stdout + added.stderr)
+    const config = { piPackages: [piExample('widget-placement.ts')] }
+    world.write('$DSH_HOME/profiles/web/cordis.patch.yml', [{ id: 'pi2dsh', config }])
+    const user = await visit(world)
+    await user.shows(user.part('above'), 'Above editor widget')
   })
 })
