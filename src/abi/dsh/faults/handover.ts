@@ -14,11 +14,17 @@ const RECHECK_MS = 50
 export function holdCallsUntilSuccessor({ ctx: { root }, pool }: Host, stopped: Promise<void>): void {
   let expired = false
   const over = (): boolean => expired || (root.get('pi2dsh')?.pool ?? pool) !== pool
-  const remove = root.on('tools/pre-execute', async ({ signal }, next) => {
-    if (over()) return next()
-    while (!over() && !signal.aborted) await sleep(RECHECK_MS)
-    return { kind: 'deny', reason: 'the Pi packages that check tool calls were restarting; make the call again' }
-  })
+  let remove: () => void
+  try {
+    remove = root.on('tools/pre-execute', async ({ signal }, next) => {
+      if (over()) return next()
+      while (!over() && !signal.aborted) await sleep(RECHECK_MS)
+      return { kind: 'deny', reason: 'the Pi packages that check tool calls were restarting; make the call again' }
+    })
+  } catch {
+    // DSH itself is stopping, and takes no new listener.
+    return
+  }
   const expire = (): void => {
     expired = true
     remove()
