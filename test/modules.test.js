@@ -111,7 +111,8 @@ test('the module cache follows what is on disk', async t => {
     const remembered = Object.values(JSON.parse(world.read(cache)).answers).map(([file]) => file)
     for (const file of ['pkg/edited/file.ts', 'pkg/folder/index.ts', 'one/node_modules/linked/a.js'])
       assert.ok(remembered.includes(world.path(`$ROOT/${file}`)), file)
-    assert.notDeepEqual(readdirSync(world.path('$DSH_HOME/pi2dsh/cache/node'), { recursive: true }).slice(1), [])
+    for (const kind of ['node', 'bytecode'])
+      assert.ok(readdirSync(world.path(`$DSH_HOME/pi2dsh/cache/${kind}`), { recursive: true }).length > 1, kind)
   })
 
   await t.test('edited, added, renamed and relinked files and dependencies are picked up', async () => {

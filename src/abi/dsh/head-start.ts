@@ -11,7 +11,7 @@ import { piRoot } from '../../vendor/locate.ts'
 import { dropEarly, launchEarly } from './launch.ts'
 
 /** Each profile has its own copy of the plugin. */
-const noteIn = (home: string): string => join(home, 'head-start', hash('md5', pluginRoot))
+const noteIn = (home: string): string => join(home, 'head-start', hash('sha256', pluginRoot))
 
 export function takeHeadStart(): void {
   const home = join(process.env.DSH_HOME || join(homedir(), '.dsh'), 'pi2dsh')

@@ -5,6 +5,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url'
 import type { Jiti, JitiOptions } from 'jiti'
 import { PI_PACKAGE } from '../../vendor/locate.ts'
 import { hostModules, root } from '../../vendor/pi.ts'
+import { keepBytecode } from './bytecode.ts'
 import { Resolutions } from './resolutions.ts'
 
 /** What packages import. A feature may replace a module here before the first import. */
@@ -16,7 +17,7 @@ const QUERY = '?pi2dsh='
 const piFile = join(root, 'dist', 'index.js')
 const piEntry = pathToFileURL(piFile).href
 
-/** Node writes its compile cache at exit, which a process that is killed never reaches. */
+/** Compiled code is saved this long after a load as well as at exit, which a process that is killed never reaches. */
 const FLUSH_DELAY_MS = 1000
 
 const requireHere = createRequire(import.meta.url)
@@ -127,7 +128,13 @@ function createLoader(cache: string): NonNullable<typeof loader> {
     transform: rememberingTransform(resolutions),
   })
   hookNativeImports(remembering(resolutions))
-  return { jiti, flush: setTimeout(flushCompileCache, FLUSH_DELAY_MS).unref() }
+  const saveBytecode = keepBytecode(join(cache, 'bytecode'), IMPORTER)
+  process.on('exit', saveBytecode)
+  const save = (): void => {
+    saveBytecode()
+    flushCompileCache()
+  }
+  return { jiti, flush: setTimeout(save, FLUSH_DELAY_MS).unref() }
 }
 
 /** The default export of an extension. TypeScript is evaluated afresh on each call, as a reload needs. */

@@ -88,7 +88,7 @@ export class Resolutions {
     const stamps = RELATIVE.test(specifier)
       ? this.nearby(resolve(folder, specifier), file)
       : this.installed(folder, specifier, file)
-    return stamps && !stamps.includes(UNSETTLED) ? hash('md5', stamps, 'base64url') : undefined
+    return stamps && !stamps.includes(UNSETTLED) ? hash('sha256', stamps, 'base64url') : undefined
   }
 
   /** `target` is the path as written, which may lack its extension or name a folder. */
