@@ -2,10 +2,12 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { installCompaction } from './abi/dsh/compaction.ts'
 import { installChildren } from './abi/dsh/children/index.ts'
+import { canHostPackages } from './abi/dsh/compat/seams.ts'
 import { serveExec } from './abi/dsh/exec.ts'
 import { installHeadless } from './abi/dsh/headless.ts'
 import { planHeadStart } from './abi/dsh/head-start.ts'
 import { Host } from './abi/dsh/host.ts'
+import { dropEarly } from './abi/dsh/launch.ts'
 import { installGuards } from './abi/dsh/loop/guards.ts'
 import { installLoopHooks } from './abi/dsh/loop/hooks.ts'
 import { installMcp } from './abi/dsh/mcp/index.ts'
@@ -52,6 +54,7 @@ const features = [
 ]
 
 export async function apply(ctx: Context, config: Settings): Promise<void> {
+  if (!canHostPackages(ctx, config.strict)) return dropEarly()
   const host = new Host(ctx, config)
   for (const install of features) install(host)
   planHeadStart(host.places.home, host.hasPackages)
