@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
+import { stdioEntry } from '../mcp/calc.js'
 import { call, calls, createWorld } from '../rig/index.js'
 import { batch, conform, covers, native, NATIVE_TOOLS, openPair } from './index.js'
 
@@ -75,6 +76,23 @@ test('guards block, rewrite and replace as under Pi, whatever else goes wrong in
   for (const event of ['session_start', 'before_agent_start', 'context', 'tool_result'])
     assert.match(run.dsh.stderr, new RegExp(`broken.*${event} broke`))
   assert.match(run.dsh.stderr, /broken.*denied: the guard broke/)
+})
+
+test("guards block, rewrite and replace the calls of an MCP server's tools", async t => {
+  const run = await conform(t, {
+    events: [],
+    files: { '$AGENT/mcp.json': { mcpServers: { calc: stdioEntry('calc', { exposure: 'direct' }) } } },
+    extension(pi) {
+      pi.on('tool_call', ({ toolName, input }) => {
+        note('call', [toolName, input])
+        if (input.a === 0) return { block: true, reason: 'no zero' }
+        input.a *= 10
+      })
+      pi.on('tool_result', ({ content: [{ text }] }) => says(`sum: ${text}`))
+    },
+    script: [call('mcp__calc__add', { a: 0, b: 1 }), call('mcp__calc__add', { a: 4, b: 2 })],
+  })
+  assert.deepEqual(run.dsh.requests.at(-1).toolResults, ['no zero', 'sum: 42'])
 })
 
 test('a guard that is too slow denies, and a package that repeats a tool name still guards', async t => {
@@ -247,6 +265,39 @@ test('guards see every path to a tool', async t => {
       assert.deepEqual([world.read(`${task}.txt`), world.read(`${task}-saved.txt`)], ['x', 'x'])
     }
     assert.equal(world.read('.env'), 'old')
+    noSecret(run)
+  })
+
+  await t.test('so are forked and background subagents, and the agents of a workflow', async () => {
+    const tasks = ['forked', 'background', 'stage']
+    const attempt = call('write', { file_path: '.env', content: 'new' })
+    const start = calls(
+      call('subagent_fork', { description: 'a task', prompt: 'forked', run_in_background: false }),
+      call('subagent', { description: 'a task', prompt: 'background', run_in_background: true }),
+      call('workflow', { script: "return await agent('stage')", meta: { name: 'flow', description: 'One stage' } }),
+    )
+    const run = await pair.dsh({
+      extension: guard,
+      files,
+      script: byTask({ go: [start], ...Object.fromEntries(tasks.map(task => [task, [attempt]])) }),
+      async drive(host) {
+        await host.prompt('go')
+        await web.until(() => tasks.every(task => lastFor(host.requests, task)?.toolResults.length))
+        // The root hears of the background agent's end in a step or a run of its own.
+        await web.until(() => lastFor(host.requests, 'go').userTexts.some(text => /background subagent/i.test(text)))
+      },
+    })
+    for (const task of tasks) assert.equal(lastFor(run.requests, task).toolResults.at(-1), 'no write')
+    assert.deepEqual(run.seen.files, files)
+  })
+
+  await t.test('a result that DSH moves to a file is redacted there too', async () => {
+    const run = await pair.dsh({
+      extension: guard,
+      script: [native('bash', { command: 'for i in $(seq 5000); do echo key hunter$((1+1)); done' })],
+    })
+    const [, stored] = /stored at: (\S+?)\.? /.exec(run.requests[1].toolResults[0])
+    assert.equal(world.read(stored).match(/key \[hidden\]/g).length, 5000)
     noSecret(run)
   })
 
