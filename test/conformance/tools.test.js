@@ -230,7 +230,12 @@ test('tools', async t => {
     covers('ctx.executeTool', 'ctx.tools')
     const run = await pair.conform({
       extension(pi) {
-        addTool('inner', async () => says('inner'), { exposure: 'codemode' })
+        const copy = { command: 'echo nested > c.txt' }
+        addTool(
+          'inner',
+          async (_id, _args, _signal, _update, ctx) => (await ctx.executeTool('bash', copy), says('inner')),
+          { exposure: 'codemode' },
+        )
         addTool('outer', async (_id, _args, _signal, _update, ctx) => {
           note(
             'callable',
@@ -261,7 +266,7 @@ test('tools', async t => {
       ],
     })
     assert.deepEqual(run.notes('failed'), [false, false, false, false, true, true])
-    assert.deepEqual(run.files, { 'a.txt': 'ABC', 'b.txt': 'ABC' })
+    assert.deepEqual(run.files, { 'a.txt': 'ABC', 'b.txt': 'ABC', 'c.txt': 'nested\n' })
     assert.ok(!run.dsh.requests[0].toolNames.includes('inner'))
   })
 

@@ -163,8 +163,8 @@ export class Calls {
         const order = await call.order.promise
         if ('result' in order) return { ...order.result, details: undefined } as Result
         const signal = AbortSignal.any(runSignal ? [runSignal, order.signal] : [order.signal])
-        const work = async (): Promise<Result> => tool.execute(id, args, signal, onUpdate)
-        return withGrace(this.natives.runOwn(tool.name, call.ticket, work), signal)
+        const work = (given: string): Promise<Result> => tool.execute(given, args, signal, onUpdate)
+        return withGrace(this.natives.runOwn(tool.name, id, call.ticket, work), signal)
       },
     }
   }

@@ -1,5 +1,4 @@
 /** Puts DSH's tools in the place of Pi's built-in ones. */
-import { AsyncLocalStorage } from 'node:async_hooks'
 import { beforeAppend, internalsOf } from '../../../vendor/internals.ts'
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi } from '../../../vendor/types.ts'
@@ -18,15 +17,14 @@ const PI_DEFINITIONS: Record<string, ((cwd: string) => unknown) | undefined> = {
   find: pi.createFindToolDefinition,
 }
 
-/** The ticket of the call whose tool is running. */
-const caller = new AsyncLocalStorage<string>()
-
 export class NativeTools {
   private readonly host: PiHost
   private readonly id: string
   private readonly session: Pi.AgentSession
   private definitions: Record<string, Pi.ToolDefinition> | undefined
   private names = new Set<string>()
+  /** The tickets of the packages' tools that are running, by the call id that each was given. */
+  private readonly callers = new Map<string, string>()
 
   constructor(host: PiHost, id: string, session: Pi.AgentSession) {
     this.host = host
@@ -51,8 +49,15 @@ export class NativeTools {
   }
 
   /** Runs a package's tool, so that the native tools that it calls run for the agent that called it. */
-  runOwn<T>(name: string, ticket: string, work: () => T): T {
-    return runAs(this.ownerOf(name), () => caller.run(ticket, work))
+  async runOwn<T>(name: string, callId: string, ticket: string, work: (id: string) => Promise<T>): Promise<T> {
+    // Two agents may use one id at the same time.
+    const id = this.callers.has(callId) ? crypto.randomUUID() : callId
+    this.callers.set(id, ticket)
+    try {
+      return await runAs(this.ownerOf(name), () => work(id))
+    } finally {
+      this.callers.delete(id)
+    }
   }
 
   ownerOf(name: string): string | undefined {
@@ -129,7 +134,9 @@ export class NativeTools {
       prepareArguments: own?.prepareArguments,
       // Reached through `ctx.executeTool` only. DSH runs the model's calls itself.
       execute: async (id, args, signal) => {
-        const call = { id, name, arguments: args as Record<string, unknown>, caller: caller.getStore() }
+        // Pi adds /<n> to the id for each level of nesting.
+        const caller = this.callers.get(id.replace(/(\/\d+)+$/, ''))
+        const call = { id, name, arguments: args as Record<string, unknown>, caller }
         const result = await this.host.channel.call.runNative(this.id, call, signal ?? new AbortController().signal)
         return { ...result, details: undefined } as Pi.AgentToolResult<unknown>
       },
