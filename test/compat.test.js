@@ -24,9 +24,10 @@ test('the values that we import from DSH are these', () => {
 })
 
 test('messages take the shape of the log that they go into', () => {
-  const note = pluginMessage('hello')
+  const note = pluginMessage(OLD, 'hello')
   assert.equal(inHostShape(OLD, note), note)
   assert.deepEqual(inHostShape(NEW, note), { ...note, source: { kind: 'plugin:pi2dsh' } })
+  assert.deepEqual(pluginMessage(NEW, 'hello').source, { kind: 'plugin:pi2dsh' })
 
   const result = { toolCallId: 'c', content: text('out'), isError: true }
   const source = { kind: 'tool', callId: 'c' }

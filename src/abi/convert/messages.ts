@@ -98,7 +98,8 @@ export async function toPiInput(
   const content = await toPiContent(blocks, images)
   if (source.kind === 'user') return { role: 'user', content, timestamp }
   const ours = source as { customType?: string; display?: boolean }
-  const customType = ours.customType ?? `dsh:${source.kind === 'plugin' ? source.plugin : source.kind}`
+  const from = source.kind === 'plugin' ? source.plugin : source.kind.replace(/^plugin:/, '')
+  const customType = ours.customType ?? `dsh:${from}`
   return { role: 'custom', customType, content, display: ours.display ?? true, timestamp }
 }
 

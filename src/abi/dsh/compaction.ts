@@ -7,7 +7,6 @@ import type { GenerateOptions, StreamChunk } from '@deepseek-ai/dsh-llm'
 import type { CompactionReason } from '../protocol/sessions.ts'
 import { eventsOf, keyOf, messageOfEvent, pluginMessage } from './compat/log.ts'
 import { isRedispatch, redispatch } from './compat/redispatch.ts'
-import { inHostShape } from './compat/shapes.ts'
 import { compactionOf } from './history.ts'
 import type { Host } from './host.ts'
 import type { Conversation } from './loop/conversation.ts'
@@ -59,7 +58,7 @@ export function installCompaction(host: Host): void {
       yield* redispatch(ctx, options, {
         messages: [
           ...options.messages,
-          inHostShape(agent.session, pluginMessage(`In the summary, also heed this: ${choice.instructions}`)),
+          pluginMessage(agent.session, `In the summary, also heed this: ${choice.instructions}`),
         ],
       })
     } else yield* next()

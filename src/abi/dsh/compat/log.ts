@@ -38,11 +38,11 @@ export function logMessage(session: Session, message: UserMessage): void {
 }
 
 /** A message from this plugin to the model. */
-export function pluginMessage(text: string): UserMessage {
-  return {
+export function pluginMessage(session: Session, text: string): UserMessage {
+  return inHostShape<UserMessage>(session, {
     id: randomUUID() as MessageId,
     role: 'user',
     content: [{ type: 'text', text }],
     source: { kind: 'plugin', plugin: PLUGIN },
-  }
+  })
 }

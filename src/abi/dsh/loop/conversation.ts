@@ -118,7 +118,7 @@ export class Conversation {
     }
     const messages = await this.mail.enter(plan.messages, payload.messages, decision.messages)
     // DSH takes a step with no message for the end of the turn.
-    if (messages.length === 0 && !turn.continues) messages.push(pluginMessage('Continue.'))
+    if (messages.length === 0 && !turn.continues) messages.push(pluginMessage(this.agent.session, 'Continue.'))
     return { kind: 'enter', messages }
   }
 
@@ -147,8 +147,19 @@ export class Conversation {
     }
     const { plan } = turn.request
     const system = plan.system.join(turn.hostPrompt)
+    const assembled = turn.plan.system.join(turn.hostPrompt)
     const onCut = (send: () => void): void => void (turn.sendRest = send)
-    return relay({ host: this.host, conversation: this, channel: running.channel, plan, system, options, next, onCut })
+    return relay({
+      host: this.host,
+      conversation: this,
+      channel: running.channel,
+      plan,
+      system,
+      assembled,
+      options,
+      next,
+      onCut,
+    })
   }
 
   expectCalls(tickets: Turn['tickets']): void {

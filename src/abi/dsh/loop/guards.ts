@@ -11,6 +11,7 @@ import { parseArguments, rewriteArguments, toPiCall } from '../../convert/native
 import { messageOf } from '../../protocol/channel.ts'
 import type { Outcome } from '../../protocol/loop.ts'
 import { abortable } from '../abortable.ts'
+import { onAgentStart } from '../compat/agents.ts'
 import { replaceArguments } from '../compat/arguments.ts'
 import type { Host } from '../host.ts'
 import { imagesOf } from '../images.ts'
@@ -77,7 +78,7 @@ async function judge(host: Host, conversation: Conversation, exec: ToolExecution
 export function installGuards(host: Host): void {
   const { ctx } = host
 
-  ctx.on('agent/session-start', ({ agent }) => void guardingConversation(host, agent))
+  onAgentStart(ctx, agent => void guardingConversation(host, agent))
 
   ctx.on(
     'tools/pre-execute',

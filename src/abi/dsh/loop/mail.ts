@@ -5,6 +5,7 @@ import type { UserMessage } from '@deepseek-ai/dsh-llm'
 import { toDshContent, toDshMessage, toPiInput } from '../../convert/messages.ts'
 import type { Entering } from '../../protocol/loop.ts'
 import { isHostContext, logMessage, pluginMessage } from '../compat/log.ts'
+import { inHostShape } from '../compat/shapes.ts'
 import { withPiCommandName } from '../headless.ts'
 import type { Host } from '../host.ts'
 import { imagesOf } from '../images.ts'
@@ -32,7 +33,7 @@ export class Mail {
 
   /** A message whose only use is to make DSH take a step. It is never logged. */
   placeholder(): UserMessage {
-    const message = pluginMessage('A Pi package continues the session.')
+    const message = pluginMessage(this.agent.session, 'A Pi package continues the session.')
     this.placeholders.add(message.id)
     return message
   }
@@ -138,7 +139,7 @@ export class Mail {
     const images = imagesOf(this.host.ctx, route)
     const given = this.withPi.get(key)
     this.withPi.delete(key)
-    if (!given) return (await toDshMessage(key, message, images)) as UserMessage
+    if (!given) return inHostShape(this.agent.session, (await toDshMessage(key, message, images)) as UserMessage)
     const original = decided ?? given.message
     if (isDeepStrictEqual(message.content, given.content)) return original
     // DSH has accepted the user's own images for the model that they chose.

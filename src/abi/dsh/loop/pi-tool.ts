@@ -7,6 +7,7 @@ import { textOf, toDshContent } from '../../convert/messages.ts'
 import { parseArguments, toDshCalls } from '../../convert/native-tools.ts'
 import type { Loadout, NestedCall, ToolResult } from '../../protocol/loop.ts'
 import { markAsRead } from '../compat/observation.ts'
+import { executeTool, listTools } from '../compat/tools.ts'
 import type { Host } from '../host.ts'
 import { imagesOf } from '../images.ts'
 import { judged, toPiResult } from './judged.ts'
@@ -62,14 +63,16 @@ export async function runNative(host: Host, root: Agent, call: NestedCall, signa
   const caller = running.get(`${root.id} ${call.caller}`)
   if (!caller) throw new Error(`${call.name} was not run, because the tool call that asked for it has ended`)
   const { agent, rootCallId, token: parent } = caller
-  const available = new Set(tools.schemas(agent).flatMap(({ name }) => (isPiTool(tools.get(name, agent)) ? [] : name)))
+  const available = new Set(
+    listTools(tools, agent).flatMap(({ name }) => (isPiTool(tools.get(name, agent)) ? [] : name)),
+  )
   const total: ToolResult = { content: [], isError: false }
   for (const { name, arguments: args } of toDshCalls(call, available)) {
     const callId = `${call.id}:${randomUUID()}` as CallId
     nested.add(callId)
     try {
       // Code Mode refuses a call that has no parent.
-      const raw = await tools.execute({ callId, rootCallId, parent, name, arguments: args, agent, signal })
+      const raw = await executeTool(tools, { callId, rootCallId, parent, name, arguments: args, agent, signal })
       const result = await toPiResult(host, name, raw)
       total.content.push(...result.content)
       if (result.isError) return { ...total, isError: true }

@@ -6,6 +6,7 @@ import { callIdOf, repeatTicket, type RequestPlan, type ShownCall } from '../../
 import { abortable } from '../abortable.ts'
 import { type HttpHooks, withHttpHooks } from '../compat/http.ts'
 import { redispatch } from '../compat/redispatch.ts'
+import { promptChange } from '../compat/shapes.ts'
 import type { Host } from '../host.ts'
 import { imagesOf } from '../images.ts'
 import type { ExtensionProcess } from '../process.ts'
@@ -17,7 +18,9 @@ export interface Attempt {
   conversation: Conversation
   channel: ExtensionProcess['channel']
   plan: RequestPlan
+  /** The system prompt that Pi wants now, and the one that it wanted when DSH assembled the step. */
   system: string
+  assembled: string
   options: GenerateOptions
   next(): AsyncIterable<StreamChunk>
   /** Takes what to do before Pi hears that the turn was cancelled or has failed. */
@@ -30,14 +33,16 @@ async function open({
   channel,
   plan,
   system,
+  assembled,
   options,
   next,
 }: Attempt): Promise<AsyncIterable<StreamChunk>> {
   const { ctx } = host
   const messages =
     plan.rewrite && (await rewriteMessages(conversation, options.messages, plan.rewrite, imagesOf(ctx, options)))
-  const changed = messages || system !== (options.system ?? '')
-  const send = changed ? () => redispatch(ctx, options, { messages: messages ?? options.messages, system }) : next
+  const prompt = promptChange({ ...options, ...(messages && { messages }) }, system, assembled)
+  const send =
+    messages || prompt ? () => redispatch(ctx, options, { messages: messages ?? options.messages, ...prompt }) : next
   const { id } = conversation
   const hooks: HttpHooks = {}
   const wait = <T>(work: Promise<T>): Promise<T> => abortable(work, options.signal!)

@@ -5,6 +5,7 @@ import type { UserMessage } from '@deepseek-ai/dsh-llm'
 import type { JsonValue, PostToolDecision, ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
 import { type Images, textOf, toDshContent, toDshMessage } from '../../convert/messages.ts'
 import type { Content, Outcome, ToolResult } from '../../protocol/loop.ts'
+import { inHostShape } from '../compat/shapes.ts'
 
 interface Replacement {
   exec: ToolExecution
@@ -53,8 +54,6 @@ export async function replaceResult(
     display: false,
     timestamp: Date.now(),
   } as const
-  return {
-    kind: 'accept',
-    additionalContexts: [...contexts, (await toDshMessage(randomUUID(), note, images)) as UserMessage],
-  }
+  const message = (await toDshMessage(randomUUID(), note, images)) as UserMessage
+  return { kind: 'accept', additionalContexts: [...contexts, inHostShape(exec.agent!.session, message)] }
 }

@@ -6,6 +6,7 @@ import { type Images, toDshMessage } from '../../convert/messages.ts'
 import { parseArguments, rewriteArguments, toDshCalls } from '../../convert/native-tools.ts'
 import { callIdOf, type ContextRewrite } from '../../protocol/loop.ts'
 import { eventsOf, keyOf, messageOfEvent } from '../compat/log.ts'
+import { inHostShape } from '../compat/shapes.ts'
 import { withLineBreaks } from './results.ts'
 import type { ToolSet } from './tool-set.ts'
 import type { Conversation } from './conversation.ts'
@@ -104,7 +105,7 @@ export async function rewriteMessages(
     messages.push(message)
     if ('key' in item) waiting.push(...(unseenAfter.get(item.key)?.splice(0) ?? []))
   }
-  const sent = paired([...messages, ...waiting])
+  const sent = paired([...messages, ...waiting]).map(message => inHostShape(conversation.agent.session, message))
   return sent.length === original.length && sent.every((message, index) => message === original[index])
     ? undefined
     : sent

@@ -5,6 +5,7 @@ import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
 import { type NamedCall, piNamesOf, toPiCall } from '../../convert/native-tools.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import type { Loadout, ToolSpec } from '../../protocol/loop.ts'
+import { listTools } from '../compat/tools.ts'
 import type { Host } from '../host.ts'
 import { definePiTool } from './pi-tool.ts'
 
@@ -134,7 +135,7 @@ export class ToolSet {
     // DSH lists only what the agent can see, so ours have to step aside for a moment.
     for (const lift of this.denied.values()) quietly(lift)
     this.denied.clear()
-    const visible = this.ctx.tools.schemas(this.agent).filter(tool => !this.own.has(tool.name))
+    const visible = listTools(this.ctx.tools, this.agent).filter(tool => !this.own.has(tool.name))
     const shadowed = this.specs.filter(tool => this.own.has(tool.name) && piNamesOf(tool.name)[0] === tool.name)
     this.natives = [...visible, ...shadowed]
     const byPiName = new Map<string, ToolSpec>()

@@ -11,6 +11,7 @@ import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import { SIGN_IN_REMEDY, type ClientConfig } from '../../mcp/client-config.ts'
 import { redact } from '../../mcp/secrets.ts'
 import { createScope } from '../compat/imports.ts'
+import { listTools } from '../compat/tools.ts'
 
 function secretsOf(config: ClientConfig): string[] {
   if (config.transport === 'stdio') return Object.values(config.env)
@@ -52,7 +53,7 @@ export class Connection {
 
   /** The server's tools as of now, under the client's names. */
   tools(): ToolDefinition[] {
-    const names = this.ctx.tools.schemas(this).map(schema => schema.name)
+    const names = listTools(this.ctx.tools, this).map(schema => schema.name)
     return names.filter(name => name.startsWith(this.prefix)).flatMap(name => this.ctx.tools.get(name, this) ?? [])
   }
 

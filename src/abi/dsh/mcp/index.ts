@@ -2,6 +2,7 @@
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import { abortable } from '../abortable.ts'
+import { onAgentStart } from '../compat/agents.ts'
 import { createScope } from '../compat/imports.ts'
 import type { Host } from '../host.ts'
 import type { Session } from '../session.ts'
@@ -70,7 +71,7 @@ export function installMcp(host: Host): void {
     })
   })
 
-  ctx.on('agent/session-start', ({ agent }) => {
+  onAgentStart(ctx, (agent): undefined => {
     // As in Pi, a child agent that a package made gets no servers.
     if (agent.session.header.origin !== 'subagent' || host.conversations.has(agent.id)) return
     lendToSubagent(host, agent, serversOf(host.sessionOf(agent))?.tools ?? [])
