@@ -122,13 +122,17 @@ test('a git URL', async t => {
   const registry = await emptyRegistry(t)
   const store = () => readdirSync(world.path('$DSH_HOME/pi2dsh/pi'))
 
-  await t.test('says what to do when Pi cannot be fetched, and runs no tool unguarded', async () => {
-    const { code, stdout, stderr } = await world.dsh('go', { env: registry.env })
-    assert.equal(code, 0, stderr)
-    assert.match(stdout, /\|Error: the Pi packages that guard this session are not running.*\n$/)
-    assert.match(stderr, /could not install @earendil-works\/pi-coding-agent.*Check that npm/)
-    assert.deepEqual(store(), [])
-  })
+  await t.test(
+    'says what to do when Pi cannot be fetched, and that the session runs without its packages',
+    async () => {
+      const { code, stdout, stderr } = await world.dsh('go', { env: registry.env })
+      assert.equal(code, 0, stderr)
+      assert.match(stdout, /\|native\n$/)
+      assert.match(stderr, /This session runs without its Pi packages/)
+      assert.match(stderr, /could not install @earendil-works\/pi-coding-agent.*Check that npm/)
+      assert.deepEqual(store(), [])
+    },
+  )
 
   await t.test('fetches Pi at the first start, also when two start at once', async () => {
     const runs = await Promise.all([world.dsh('go'), world.dsh('go')])

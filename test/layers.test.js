@@ -5,7 +5,8 @@ import { build } from 'esbuild'
 import { entryPoints } from '../scripts/build.js'
 import { repo } from '../scripts/repo.js'
 
-const EXTENSION_PROCESS = 'src/abi/pi/main.ts'
+/** The extension process, and a `pi` that a package spawns. */
+const PI_PROCESSES = ['src/abi/pi/main.ts', 'src/abi/pi/children/spawn/guest.ts']
 
 /** Every source file and package that these files can import, directly or not. The linter sees direct imports only. */
 async function reachable(files) {
@@ -18,7 +19,7 @@ async function reachable(files) {
 }
 
 test("DSH's process cannot reach Pi", async () => {
-  const files = entryPoints().filter(file => relative(repo, file) !== EXTENSION_PROCESS)
+  const files = entryPoints().filter(file => !PI_PROCESSES.includes(relative(repo, file)))
   const paths = await reachable(files)
   assert.ok(paths.includes('src/config.ts'))
   assert.deepEqual(
@@ -27,8 +28,8 @@ test("DSH's process cannot reach Pi", async () => {
   )
 })
 
-test('the extension process cannot reach DSH', async () => {
-  const paths = await reachable([EXTENSION_PROCESS])
+test('the processes that run Pi cannot reach DSH', async () => {
+  const paths = await reachable(PI_PROCESSES)
   assert.ok(paths.includes('src/vendor/pi.ts'))
   assert.deepEqual(
     paths.filter(path => /^(src\/abi\/dsh\/|@deepseek-ai\/)/.test(path)),

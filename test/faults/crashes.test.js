@@ -150,6 +150,8 @@ test('faults in a web session', async t => {
 
     const later = await web.session()
     assertHas((await turn([write('after.txt', 'fine')], later))[0], 'is not running: guard')
+    const { events } = await web.rpc('watch', { sessionId: later.id }, '/pi2dsh')
+    assertHas(events.map(event => event.text).join('\n'), 'every tool call is denied')
     await reload()
     await turn([write('after.txt', 'fine')], later)
     assert.equal(world.read('after.txt'), 'fine')
@@ -226,4 +228,16 @@ test('in headless, a package that exits or hangs at load, or runs out of memory 
   assert.equal(world.read('slept'), 'once')
   assert.equal(stderr.trim().split('\n').length, 3)
   assert.equal(requests.at(-1).toolResults[2], 'count 2')
+})
+
+test("when no process can start and no guard is known, DSH's own tools work and the user is told", async t => {
+  const world = await createWorld(t, {
+    extensions: { 'bystander.js': bystander },
+    files: { 'break.cjs': "if (process.argv[1].includes('extension-process')) process.exit(9)" },
+    script: [write('plain.txt', 'written'), 'finished'],
+  })
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(world.path('break.cjs'))}` }
+  const { code, stdout, stderr } = await world.dsh('go', { env })
+  assert.deepEqual([code, stdout, world.read('plain.txt')], [0, 'finished\n', 'written'])
+  assertHas(stderr, 'This session runs without its Pi packages: the Pi extension process exited with code 9')
 })

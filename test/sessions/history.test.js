@@ -17,7 +17,7 @@ const packages = [
 ]
 
 function titles(pi) {
-  pi.on('session_info_changed', ({ name }) => process.getBuiltinModule('fs').appendFileSync('titles', `${name}\n`))
+  pi.on('session_info_changed', ({ name }) => process.getBuiltinModule('node:fs').appendFileSync('titles', `${name}\n`))
 }
 
 const TURN = ['user one', 'assistant note', 'custom from the tool', 'toolResult noted', 'assistant first']
