@@ -8,6 +8,12 @@ import { conform, native, NATIVE_TOOLS, openPair, without } from './index.js'
 const examples = names =>
   names.split(' ').map(name => piExample(name === 'plan-mode' ? 'plan-mode/index.ts' : `${name}.ts`))
 
+function withoutPromptChanges(seen) {
+  const events = seen.trace.filter(({ message }) => message?.role !== 'system')
+  const spoken = messages => messages?.filter(({ role }) => role !== 'system')
+  return { ...seen, trace: events.map(event => ({ ...event, messages: spoken(event.messages) })) }
+}
+
 test('the examples that need no user', async t => {
   // The machine may lack ripgrep, which truncated-tool runs.
   const tools = await createWorld(t, { install: false, files: { rg: '#!/bin/sh\nseq 3000\n' } })
@@ -152,7 +158,7 @@ test('the examples that a user drives', async t => {
         await host.prompt('plan it')
         await host.prompt('thanks')
       },
-      differs: NATIVE_TOOLS,
+      differs: [...NATIVE_TOOLS, { 'event:before_agent_start': withoutPromptChanges }],
     })
     assert.deepEqual(run.files, { 'planned.txt': 'x' })
     const modes = run.same(({ requests }) =>

@@ -1,4 +1,5 @@
 // Real Pi and real DSH behind one interface, so that a scenario is written once. Both have a user who can answer.
+import assert from 'node:assert/strict'
 import { call, createWorld, textOf, until } from '../rig/index.js'
 
 const OFFLINE = {
@@ -126,8 +127,8 @@ class Dsh extends Host {
 
   #open(session) {
     this.session = session
-    // The watch ends with an error when DSH stops.
-    this.#watchLikeThePage(session.id).catch(() => {})
+    // The watch loses its connection when DSH stops. A refusal has a code.
+    this.#watchLikeThePage(session.id).catch(error => assert.ok(!error.code, error))
   }
 
   async #watchLikeThePage(sessionId) {
@@ -138,7 +139,7 @@ class Dsh extends Host {
       if (!changes.screen?.focused || this.keys.length === 0) continue
       const { lines } = changes.screen.panels.at(-1)
       this.asked.push(lines.map(line => line.map(span => span.text).join('')).join('\n'))
-      await page('input', { inputs: this.keys.splice(0).map(data => ({ type: 'keys', data })) })
+      await page('input', { inputs: this.keys.splice(0).map(data => ({ type: 'keys', data })), wake: false })
     }
   }
 

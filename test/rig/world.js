@@ -1,5 +1,5 @@
 // Everything one test needs: scratch folders, a scripted model, and real DSH with the packed plugin.
-import { mkdirSync, symlinkSync } from 'node:fs'
+import { mkdirSync, renameSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { dshBin, toolPath } from '../../scripts/repo.js'
 import { launchChromium, openPage } from './browser.js'
@@ -25,7 +25,9 @@ class World extends Sandbox {
   /** Writes the profiles' YAML, which a running DSH picks up. A string is written as it is. */
   configure(config, rows = this.#options.rows ?? []) {
     const yaml = typeof config === 'string' ? config : [{ id: 'pi2dsh', config }, ...rows]
-    for (const profile of PROFILES) this.write(`$DSH_HOME/profiles/${profile}/cordis.patch.yml`, yaml)
+    // In one step: DSH's watcher could read the file while it is empty, and drops a second change that follows closely.
+    for (const profile of PROFILES)
+      renameSync(this.write('$ROOT/next.yml', yaml), this.path(`$DSH_HOME/profiles/${profile}/cordis.patch.yml`))
   }
 
   /** Starts `dsh ...args` and returns the running program. */

@@ -110,8 +110,9 @@ export class ShadowLoop {
       agent.steeringMode = steeringMode
       this.advancing = false
     }
-    // DSH no longer waits for this plan, so what it would have carried has to stay for the next one.
-    interrupted.throwIfAborted()
+    // After a cancel, what this plan would have carried has to stay for the next one. DSH does still wait for it when a
+    // command has replaced the session.
+    if (this.host.loops.get(this.id) === this) interrupted.throwIfAborted()
     const changes = { loadout: this.changedLoadout(), messages: [...this.inbox.outgoing] }
     if (pace.at) {
       this.planned = changes.messages.length

@@ -32,7 +32,7 @@ export const runRows = {
     "It does not fire for DSH's own slash commands, and the source of a user's prompt is always interactive. It fires when DSH delivers a message: for steering at the next step, and for a queued prompt as a new run, not as a follow-up. Messages that DSH plugins add arrive as custom messages of type dsh:<plugin>.",
   ),
   'event:before_agent_start': differs(
-    "The base prompt is DSH's, given as customPrompt. DSH delivers skills and context files itself, so Pi's sections for them are sent only when a handler changes them.",
+    "The base prompt is DSH's, given as customPrompt, so system messages come when that prompt changes. DSH delivers skills and context files itself, so Pi's sections for them are sent only when a handler changes them.",
   ),
   'event:context': differs(
     "DSH's own context messages (instructions, skill catalog, runtime state) are not in the list and are always sent. DSH's log keeps the unchanged conversation.",
