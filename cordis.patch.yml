@@ -1,3 +1,10 @@
+# The expression is always false. DSH evaluates it before it imports the plugin of its first row, and rows can be added
+# only at the end, so this is the one place where the extension process can start while DSH still boots.
+- id: timer
+  disabled: !!js >-
+    try { process.getBuiltinModule('node:module').createRequire(ctx.baseUrl)('@pi2dsh/plugin/head-start') } catch {};
+    false
+
 # DSH's own credentials provider keeps its row and its config, in a realm of its own, and ours stands in front of it.
 - id: credentials
   isolate:

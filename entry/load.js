@@ -1,6 +1,5 @@
 // Node runs no TypeScript under node_modules and a git install runs no build, so every entry loads its code here.
 import { existsSync } from 'node:fs'
-import { createRequire } from 'node:module'
 import { fileURLToPath } from 'node:url'
 
 let jiti
@@ -17,12 +16,6 @@ export function load(name) {
   const loading = previous.then(() => loadSource(name))
   previous = loading.catch(() => {})
   return loading
-}
-
-/** With `require`, because an `import` would wait its turn behind every other plugin's. Only a packed plugin has one. */
-export function headStart() {
-  const built = fileURLToPath(new URL('../dist/head-start.js', import.meta.url))
-  if (existsSync(built)) createRequire(import.meta.url)(built).takeHeadStart()
 }
 
 async function loadSource(name) {

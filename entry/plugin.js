@@ -1,5 +1,3 @@
-import { headStart, load } from './load.js'
-
-headStart()
+import { load } from './load.js'
 
 export const { name, inject, Config, apply } = await load('plugin')

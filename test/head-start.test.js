@@ -13,7 +13,7 @@ export function apply() {
   process.env.LATE = 'set'
 }`
 
-test('the extension process starts with the import of the plugin, once a profile is known to have packages', async t => {
+test('the extension process starts while DSH boots, once a profile is known to have packages', async t => {
   const world = await createWorld(t, {
     files: { '$ROOT/count.cjs': countStarts, '$ROOT/late.mjs': setVariable },
     extensions: {

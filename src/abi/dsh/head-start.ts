@@ -1,5 +1,5 @@
 /**
- * Lets the extension process import Pi while DSH boots. DSH imports the plugin well before it hands over the config,
+ * Lets the extension process import Pi while DSH boots. That is well before DSH hands over the config,
  * so each start leaves an empty file that tells the next one whether this profile has packages.
  */
 import { hash } from 'node:crypto'
