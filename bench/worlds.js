@@ -32,7 +32,7 @@ const OFFLINE = {
 
 /** Calls `measure(bare, plugin)` with DSH alone and DSH with the packed plugin. Each has only the caches that it makes. */
 export async function withWorlds({ files, ...options }, measure) {
-  const common = { files, env: OFFLINE, coldCache: true }
+  const common = { files, env: OFFLINE, coldCache: true, stock: true }
   const worlds = [
     await createWorld(null, { ...common, install: false }),
     await createWorld(null, { ...common, ...options }),

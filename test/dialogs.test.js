@@ -9,7 +9,8 @@ covers('ctx.ui.select', 'ctx.ui.confirm', 'ctx.ui.input', 'ctx.ui.editor', 'ctx.
 covers('event:ui_prompt_start', 'event:ui_prompt_end')
 
 function asker(pi) {
-  const record = value => process.getBuiltinModule('node:fs').appendFileSync('trace.jsonl', `${JSON.stringify(value)}\n`)
+  const record = value =>
+    process.getBuiltinModule('node:fs').appendFileSync('trace.jsonl', `${JSON.stringify(value)}\n`)
   pi.on('ui_prompt_start', record)
   pi.on('ui_prompt_end', record)
   pi.registerCommand('ask', {

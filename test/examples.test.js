@@ -1,11 +1,11 @@
 // Every example extension that ships with Pi, under real Pi and under DSH.
 import assert from 'node:assert/strict'
-import { globSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, globSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { createWorld, piExample } from './rig/index.js'
 
-const GROUP_SIZE = 15
+const GROUP_SIZE = 25
 
 const examples = readdirSync(piExample('.')).filter(name => name !== 'README.md')
 
@@ -15,10 +15,14 @@ function sourceOf(name) {
   return files.map(file => readFileSync(file, 'utf8')).join('\n')
 }
 
-/** An example that may change the tool list runs alone, so that the change is its own. The rest share a start. */
+const hasDependencies = name =>
+  existsSync(piExample(`${name}/package.json`)) &&
+  /from "(?!node:|\.|@earendil-works\/pi-|typebox)/.test(sourceOf(name))
+
+/** An example that may replace or turn off a tool, or that has dependencies, runs alone. The rest share a start. */
 function batches() {
   const { alone, shared } = Object.groupBy(examples, name =>
-    /registerTool|setActiveTools/.test(sourceOf(name)) ? 'alone' : 'shared',
+    /setActiveTools|create\w+Tool|name: "read"/.test(sourceOf(name)) || hasDependencies(name) ? 'alone' : 'shared',
   )
   const groups = Object.groupBy(shared, (_name, index) => Math.floor(index / GROUP_SIZE))
   return [...alone.map(name => [name]), ...Object.values(groups)]
@@ -40,7 +44,7 @@ function changed(tools, bare) {
   return [...names].filter(name => JSON.stringify(tools.get(name)) !== JSON.stringify(bare.get(name)))
 }
 
-test("Pi's examples load, finish a turn and offer the tools that they offer under Pi", { concurrency: 2 }, async t => {
+test("Pi's examples load, finish a turn and offer the tools that they offer under Pi", async t => {
   const empty = await worldOf(t, [])
   const barePi = offered('Pi', await empty.pi('hello'))
   const bareDsh = offered('DSH', await empty.dsh('hello'))

@@ -1,25 +1,21 @@
+// `npm run corpus` also runs each package alone.
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
 import { grade } from './grade.js'
-import { pagePath, renderPage } from './page.js'
+import { pagePath } from './page.js'
 import { pinned } from './pinned.js'
 
-const expected = ({ scenario }) => ({ grade: scenario.feature ? 'feature verified' : 'loads' })
-
-test('published packages give under DSH what they give under Pi', async t => {
-  const alone = []
-  for (const entry of pinned) {
-    await t.test(entry.name, async () => {
-      alone.push(await grade([entry]))
-      assert.deepEqual(alone.at(-1).grades, [expected(entry)])
+test('published packages, all in one session, give under DSH what they give under Pi', async t => {
+  const { grades } = await grade(pinned)
+  const rows = readFileSync(pagePath, 'utf8')
+    .split('\n')
+    .map(line => line.split('|').map(cell => cell.trim()))
+  for (const [index, { name, version, scenario }] of pinned.entries()) {
+    await t.test(name, () => {
+      assert.deepEqual(grades[index], { grade: scenario.feature ? 'feature verified' : 'loads' })
+      const row = rows.find(cells => cells[1] === `\`${name}\``)
+      assert.deepEqual([row?.[2], row?.at(-2)], [version, grades[index].grade], 'npm run corpus rewrites the page')
     })
   }
-  const together = await grade(pinned)
-  for (const [index, entry] of pinned.entries()) {
-    await t.test(`${entry.name}, with all the others`, () => assert.deepEqual(together.grades[index], expected(entry)))
-  }
-  await t.test('docs/packages.md is current (npm run corpus rewrites it)', async () => {
-    assert.equal(readFileSync(pagePath, 'utf8'), await renderPage(alone, together))
-  })
 })

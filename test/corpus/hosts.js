@@ -193,7 +193,7 @@ class Dsh extends Host {
 /** Starts `kind` ('pi' or 'dsh') in a world made from `options`, gives it to `use`, and ends it. */
 export async function withHost(kind, options, use) {
   const host = kind === 'pi' ? new Pi() : new Dsh()
-  host.world = await createWorld(null, { ...options, install: kind === 'dsh' })
+  host.world = await createWorld(null, { ...options, stock: true, install: kind === 'dsh' })
   try {
     await host.start()
     const result = await use(host)

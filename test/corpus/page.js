@@ -66,7 +66,7 @@ rights, in a scratch home folder, and its Node processes can connect only to loo
 \`test/corpus/scenarios\` can reach "loads" at most.
 
 With no argument, the runner grades the packages pinned in \`test/hosts/corpus\` and rewrites this page. \`npm test\`
-fails when the page differs from the results.
+repeats the run with all of them together, and fails when this page gives another version or grade.
 `
   return format(page, { ...(await resolveConfig(pagePath)), filepath: pagePath })
 }

@@ -46,7 +46,9 @@ test('a package adds and removes servers as under Pi', async t => {
   })
   const seen = ({ requests }, sandbox) => ({
     results: requests.at(-1).toolResults.map(text => JSON.parse(text.replace(sandbox.root, ''))),
-    tools: [requests[0], requests.at(-1)].map(({ toolNames }) => toolNames.filter(name => name.startsWith('mcp__')).sort()),
+    tools: [requests[0], requests.at(-1)].map(({ toolNames }) =>
+      toolNames.filter(name => name.startsWith('mcp__')).sort(),
+    ),
     started: starts(sandbox)
       .map(({ label }) => label)
       .sort(),

@@ -10,6 +10,9 @@ import { Program } from './program.js'
 import { Sandbox } from './sandbox.js'
 import { Web } from './web.js'
 
+/** This adapter has no route until one is configured, and importing it is a fifth of DSH's boot. */
+const LEAN = [{ id: 'llm-pi-ai', disabled: true }]
+
 class World extends Sandbox {
   #options
   #oracle
@@ -24,7 +27,8 @@ class World extends Sandbox {
 
   /** Writes the profiles' YAML, which a running DSH picks up. A string is written as it is. */
   configure(config, rows = this.#options.rows ?? []) {
-    const yaml = typeof config === 'string' ? config : [{ id: 'pi2dsh', config }, ...rows]
+    const yaml =
+      typeof config === 'string' ? config : [{ id: 'pi2dsh', config }, ...rows, ...(this.#options.stock ? [] : LEAN)]
     // In one step: DSH's watcher could read the file while it is empty, and drops a second change that follows closely.
     for (const profile of PROFILES)
       renameSync(this.write('$ROOT/next.yml', yaml), this.path(`$DSH_HOME/profiles/${profile}/cordis.patch.yml`))

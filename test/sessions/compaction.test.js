@@ -6,7 +6,8 @@ import { call, createWorld, piExample } from '../rig/index.js'
 covers('ctx.compact', 'event:session_before_compact', 'event:session_compact', 'event:session_compact_failed')
 
 function compactor(pi) {
-  const record = value => process.getBuiltinModule('node:fs').appendFileSync('trace.jsonl', `${JSON.stringify(value)}\n`)
+  const record = value =>
+    process.getBuiltinModule('node:fs').appendFileSync('trace.jsonl', `${JSON.stringify(value)}\n`)
   let mode
   pi.registerCommand('mode', { handler: async args => void (mode = args) })
   pi.registerCommand('squeeze', {
