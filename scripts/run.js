@@ -8,8 +8,8 @@ const [name, ...args] = process.argv.slice(2)
 
 const bin = program => `node_modules/.bin/${program}`
 
-// One test file keeps about one core busy; the cap bounds memory, since each runs DSH and some run Chromium.
-const concurrency = Math.min(availableParallelism(), 8)
+// A test file often waits, so one more runs than there are cores. The cap bounds memory: each runs DSH, some Chromium.
+const concurrency = Math.min(availableParallelism() + 1, 8)
 const testFiles = args.some(arg => arg.endsWith('.js')) ? [] : ['test/**/*.test.js']
 
 /** Each step is the arguments of one `node` run. */
