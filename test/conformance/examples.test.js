@@ -1,5 +1,6 @@
 // Pi's own example extensions, unchanged, with the effect that they have under Pi.
 import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
 import { chmodSync } from 'node:fs'
 import { test } from 'node:test'
 import { call, createWorld, piExample } from '../rig/index.js'
@@ -13,6 +14,19 @@ function withoutPromptChanges(seen) {
   const spoken = messages => messages?.filter(({ role }) => role !== 'system')
   return { ...seen, trace: events.map(event => ({ ...event, messages: spoken(event.messages) })) }
 }
+
+test('auto-commit-on-exit runs git while the host exits', async t => {
+  const world = await createWorld(t, {
+    packages: examples('auto-commit-on-exit'),
+    files: { 'work.txt': 'new', '~/.gitconfig': '[user]\nname = test\nemail = test@example.com\n' },
+  })
+  const folders = [world, await world.oracle()]
+  const git = ({ cwd, env }, ...args) => execFileSync('git', args, { cwd, env, encoding: 'utf8', stdio: 'pipe' })
+  for (const folder of folders) git(folder, 'init')
+  const [dsh] = await Promise.all([world.dsh('go'), world.pi('go')])
+  assert.equal(dsh.stderr, '')
+  for (const folder of folders) assert.equal(git(folder, 'log', '--format=%s'), '[pi] done\n')
+})
 
 test('the examples that need no user', async t => {
   // The machine may lack ripgrep, which truncated-tool runs.

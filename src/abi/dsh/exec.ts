@@ -31,12 +31,13 @@ async function collect(child: SubprocessHandle, limit: number, signal: AbortSign
   return { stdout, stderr, code: truncated && code === 0 ? 1 : code, killed: truncated || signal.aborted, truncated }
 }
 
-export function serveExec({ ctx }: Host): void {
+export function serveExec({ ctx, pool }: Host): void {
   ctx.on('pi2dsh/process', running =>
     running.channel.serve({
       async exec(argv, { cwd, env, maxBuffer = MAX_OUTPUT_BYTES }, signal) {
         const subprocess = ctx.get('subprocess')
-        if (!subprocess) throw new Error('pi.exec needs a subprocess service, and this DSH profile has none')
+        // When DSH exits, the service goes before `session_shutdown` has run, and ends its programs.
+        if (!subprocess || pool.closed) return undefined
         try {
           const stdio = { stdin: 'ignore', stdout: 'pipe', stderr: 'pipe' } as const
           const child = subprocess.spawn({ argv, cwd, env, stdio, signal, graceMs: KILL_GRACE_MS })

@@ -1,4 +1,4 @@
-/** `pi.exec`, which DSH runs. */
+/** `pi.exec`, which DSH runs while it can. */
 import { addAbortListener } from 'node:events'
 import { resolve } from 'node:path'
 import type { Pi } from '../../vendor/types.ts'
@@ -25,7 +25,12 @@ function takePlace(signal: AbortSignal): Promise<boolean> {
   })
 }
 
-export async function exec(host: PiHost, argv: string[], options: Pi.ExecOptions = {}): Promise<Pi.ExecResult> {
+/** Resolves to nothing when DSH has no service to run the program. */
+export async function exec(
+  host: PiHost,
+  argv: string[],
+  options: Pi.ExecOptions = {},
+): Promise<Pi.ExecResult | undefined> {
   const { cwd = host.cwd, maxBuffer, signal, timeout = 0 } = options
   const cancelled = AbortSignal.any(signal ? [signal] : [])
   if (!(await takePlace(cancelled))) return { stdout: '', stderr: '', code: 1, killed: true, truncated: false }

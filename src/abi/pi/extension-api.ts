@@ -74,6 +74,8 @@ export function adaptApi(host: PiHost, name: string, api: Pi.ExtensionAPI): Pi.E
   const { on: listen } = api.events
   api.events.on = (topic, listener) => listen(topic, data => runAs(name, () => listener(data)))
   ration(name, api)
-  api.exec = (command, args, options) => exec(host, [command, ...(args ?? [])], options)
+  const execHere = api.exec.bind(api)
+  api.exec = async (command, args, options) =>
+    (await exec(host, [command, ...(args ?? [])], options)) ?? execHere(command, args, options)
   return api
 }

@@ -152,9 +152,10 @@ export interface DshApi {
   notify(id: string, notice: Notice): void
   /** The answer's text, or nothing when the user dismissed the dialog. */
   dialog(id: string, dialog: Dialog, signal: AbortSignal): string | undefined
+  /** Gives nothing when DSH cannot run programs. */
   exec(
     argv: string[],
     options: { cwd: string; env: NodeJS.ProcessEnv; maxBuffer?: number },
     signal: AbortSignal,
-  ): Pi.ExecResult
+  ): Pi.ExecResult | undefined
 }

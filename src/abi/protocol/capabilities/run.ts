@@ -71,7 +71,7 @@ export const runRows = {
   ),
   'pi.sendMessage': differs('DSH logs the message as plugin context; its details are kept in the side file.'),
   'pi.exec': differs(
-    "It runs through DSH's subprocess service, which ends the whole process tree on abort. Output is limited to 16 MB.",
+    "It runs through DSH's subprocess service, which ends the whole process tree on abort. Output is limited to 16 MB. Without that service, as when DSH is exiting, Pi runs the program itself.",
   ),
   'pi.getActiveTools': differs(
     "It lists DSH's native tools under Pi's names, all active at first. DSH's subagent tool is dsh_subagent.",

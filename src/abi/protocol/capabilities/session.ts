@@ -3,7 +3,9 @@ import { type Rows, differs, same, unavailable } from './row.ts'
 
 export const sessionRows = {
   'event:session_start': same,
-  'event:session_shutdown': same,
+  'event:session_shutdown': differs(
+    'When the process is about to end, a handler has 2.5 seconds. When DSH is exiting, its model routes are gone already.',
+  ),
   'event:resources_discover': same,
   'event:project_trust': same,
   'event:ui_prompt_start': same,
