@@ -2,10 +2,11 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { loginSession, worldWithVendors } from './steps.js'
+import { loginSession, takeCallbackPorts, worldWithVendors } from './steps.js'
 import { USER_CODE } from './vendors/index.js'
 
 test('/login on a blank session, in Chromium', async t => {
+  await takeCallbackPorts(t)
   const { world, accounts } = await worldWithVendors(t, { env: { DEEPSEEK_API_KEY: undefined } })
   const web = await world.web()
   await web.rpc('workspace.create', { path: world.cwd })

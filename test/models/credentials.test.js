@@ -5,7 +5,17 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { piBin } from '../../scripts/repo.js'
 import { decorate } from '../../src/credentials-oauth/provider.ts'
 import { until } from '../rig/index.js'
-import { age, assertNoSecrets, AUTH, defaultModel, loginSession, picker, stored, worldWithVendors } from './steps.js'
+import {
+  age,
+  assertNoSecrets,
+  AUTH,
+  defaultModel,
+  loginSession,
+  picker,
+  stored,
+  takeCallbackPorts,
+  worldWithVendors,
+} from './steps.js'
 
 /** A row for DSH's own pi-ai adapter, with routes that end at the stand-in vendors. */
 function hostRoutes(vendors, routes) {
@@ -134,7 +144,8 @@ test('headless', async t => {
     assert.match(stderr, /run \/login openai-codex/)
   })
 
-  await t.test('/login prints the link and takes the pasted redirect URL', async () => {
+  await t.test('/login prints the link and takes the pasted redirect URL', async step => {
+    await takeCallbackPorts(step)
     const program = world.startDsh(['--profile', 'headless', '/login openai-codex'], { stdin: 'pipe' })
     await until(() => program.stderr.includes('1. Browser login'))
     program.child.stdin.write('1\n')

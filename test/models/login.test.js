@@ -13,6 +13,7 @@ import {
   openQuestions,
   picker,
   stored,
+  takeCallbackPorts,
   worldWithVendors,
 } from './steps.js'
 import { COPILOT_MODELS, USER_CODE } from './vendors/index.js'
@@ -33,6 +34,7 @@ async function holdPort(port) {
 }
 
 test('/login', async t => {
+  await takeCallbackPorts(t)
   const files = { 'note.txt': 'the note says plum' }
   const { world, vendors, accounts } = await worldWithVendors(t, { config: { piPackages: [] }, files })
   const web = await world.web()
@@ -125,8 +127,17 @@ test('/login', async t => {
     })
   }
 
-  await t.test("Copilot's route has only the models of the account", async () => {
-    assert.deepEqual((await picker(session))['github-copilot'], COPILOT_MODELS)
+  await t.test("Copilot's route has only the models of the account, also after DSH's own routes change", async () => {
+    const route = { api: 'openai-completions', baseURL: world.model.url, apiKeyEnv: 'DEEPSEEK_API_KEY' }
+    for (const name of ['first', 'second']) {
+      await web.rpc('settings.update', {
+        ns: 'llm-pi-ai',
+        patch: { providers: { [name]: { ...route, models: [{ id: name }] } } },
+      })
+      await web.until(async () => (await picker(session))[name])
+      await session.command('/logout nobody')
+      assert.deepEqual((await picker(session))['github-copilot'], COPILOT_MODELS)
+    }
   })
 
   await t.test('/login alone shows who is signed in, and leads to API keys', async () => {

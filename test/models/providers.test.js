@@ -3,7 +3,17 @@ import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { repo } from '../rig/index.js'
-import { age, AUTH, defaultModel, linkIn, loginSession, picker, stored, worldWithVendors } from './steps.js'
+import {
+  age,
+  AUTH,
+  defaultModel,
+  linkIn,
+  loginSession,
+  picker,
+  stored,
+  takeCallbackPorts,
+  worldWithVendors,
+} from './steps.js'
 
 const ACME = join(import.meta.dirname, 'acme.js')
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
@@ -82,22 +92,26 @@ test('in dsh web', async t => {
     assert.equal(vendors.requests.at(-1).token, stored(world).acme.access)
   })
 
-  await t.test("a DSH route with a Pi provider's name goes by it in packages, until Pi has a login there", async () => {
-    const route = { api: 'openai-completions', baseURL: world.model.url, apiKeyEnv: 'DEEPSEEK_API_KEY' }
-    const providers = { anthropic: { ...route, models: [{ id: 'theirs' }] } }
-    await web.rpc('settings.update', { ns: 'llm-pi-ai', patch: { providers } })
-    await web.until(async () => (await picker(session)).anthropic)
-    await session.rpc('selectModel', { provider: 'anthropic', model: 'theirs' })
-    assert.equal(await which(), 'anthropic theirs off')
+  await t.test(
+    "a DSH route with a Pi provider's name goes by it in packages, until Pi has a login there",
+    async step => {
+      await takeCallbackPorts(step)
+      const route = { api: 'openai-completions', baseURL: world.model.url, apiKeyEnv: 'DEEPSEEK_API_KEY' }
+      const providers = { anthropic: { ...route, models: [{ id: 'theirs' }] } }
+      await web.rpc('settings.update', { ns: 'llm-pi-ai', patch: { providers } })
+      await web.until(async () => (await picker(session)).anthropic)
+      await session.rpc('selectModel', { provider: 'anthropic', model: 'theirs' })
+      assert.equal(await which(), 'anthropic theirs off')
 
-    assert.match((await session.command('/login anthropic')).text, /^Signed in/)
-    assert.equal(await which(), 'dsh-anthropic theirs off')
-    assert.equal((await session.prompt('Hello')).requests[0].body.model, 'theirs')
-    await session.command('/use anthropic claude-sonnet-5')
-    assert.equal((await session.prompt('Hello')).text, 'anthropic answers')
-    assert.match(await current(), /^pi-anthropic claude-sonnet-5/)
-    await session.rpc('selectModel', { provider: 'acme', model: 'one' })
-  })
+      assert.match((await session.command('/login anthropic')).text, /^Signed in/)
+      assert.equal(await which(), 'dsh-anthropic theirs off')
+      assert.equal((await session.prompt('Hello')).requests[0].body.model, 'theirs')
+      await session.command('/use anthropic claude-sonnet-5')
+      assert.equal((await session.prompt('Hello')).text, 'anthropic answers')
+      assert.match(await current(), /^pi-anthropic claude-sonnet-5/)
+      await session.rpc('selectModel', { provider: 'acme', model: 'one' })
+    },
+  )
 
   await t.test('errors cross: one that can pass is tried again, another ends the turn', async () => {
     vendors.script = [

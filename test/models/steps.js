@@ -1,8 +1,10 @@
 // What the tests of logins and models do again and again.
 import assert from 'node:assert/strict'
 import { readdirSync, readFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { zstdDecompressSync } from 'node:zlib'
+import lockfile from 'proper-lockfile'
 import { createWorld } from '../rig/index.js'
 import { startVendors } from './vendors/index.js'
 
@@ -14,6 +16,17 @@ export async function worldWithVendors(t, options = {}) {
   const given = typeof options === 'function' ? options(vendors) : options
   const world = await createWorld(t, { stock: true, ...given, env: { ...vendors.env, ...given.env } })
   return { world, vendors, accounts: vendors.accounts }
+}
+
+/** Pi's browser logins listen on fixed ports, so the tests that run one take turns, across test files. */
+export async function takeCallbackPorts(t) {
+  const retries = { forever: true, minTimeout: 200, maxTimeout: 200 }
+  const release = await lockfile.lock(join(tmpdir(), 'pi2dsh-callback-ports'), {
+    realpath: false,
+    stale: 60_000,
+    retries,
+  })
+  t.after(() => release())
 }
 
 export const stored = world => JSON.parse(world.read(AUTH))

@@ -115,7 +115,10 @@ export class Catalog {
       this.registerApi()
       await this.publish()
       this.fromHost = await this.host.channel.call.hostModels(this.wanted)
+      const before = this.piModels().length
       this.quietly(() => this.hostRoutes.set(this.fromHost.routes))
+      // A registration makes Pi list every model of a provider, until it has checked which ones the account has.
+      if (this.piModels().length !== before) await this.runtime.getAvailable()
       // A login can rename the provider of a session's model.
       for (const { session } of this.host.loops.values()) {
         const { state } = session.agent
@@ -162,8 +165,7 @@ export class Catalog {
 
   routes(): PiRoute[] {
     const { runtime } = this
-    const available = runtime.getAvailableSnapshot().filter(model => model.api !== DSH_API)
-    return [...Map.groupBy(available, model => model.provider)].flatMap(([id, models]) => {
+    return [...Map.groupBy(this.piModels(), model => model.provider)].flatMap(([id, models]) => {
       const { source = '' } = runtime.getProviderAuthStatus(id)
       const registered = !this.hostRoutes.has(id) && runtime.getRegisteredProviderIds().includes(id)
       const grounds: PiRoute['grounds'] = []
@@ -177,6 +179,16 @@ export class Catalog {
     })
   }
 
+  private piModels(): Model[] {
+    return this.runtime.getAvailableSnapshot().filter(model => model.api !== DSH_API)
+  }
+
+  /** While Pi refreshes, its snapshot also has the models that the account lacks. */
+  private async ofAccount(route: PiRoute): Promise<PiRoute> {
+    const usable = route.grounds.includes('login') && (await this.runtime.getAvailable(route.id).catch(() => undefined))
+    return usable ? { ...route, models: route.models.filter(({ id }) => usable.some(model => model.id === id)) } : route
+  }
+
   private inModelsFile(id: string, source: string): boolean {
     const builtIn: string[] = piAi.getProviders()
     return source.startsWith('models_json') || (source !== 'stored' && !builtIn.includes(id))
@@ -186,7 +198,7 @@ export class Catalog {
     if (this.published === undefined) {
       for (const provider of await this.host.channel.call.selectedProviders()) this.selected.add(provider)
     }
-    const routes = this.routes()
+    const routes = await Promise.all(this.routes().map(route => this.ofAccount(route)))
     const json = JSON.stringify(routes)
     if (json === this.published) return
     if (await this.host.channel.call.publishRoutes(routes)) this.published = json
