@@ -27,14 +27,14 @@ test('covers() names rows of the capability table, as string literals', () => {
   )
 })
 
-test('every row that is same or differs has a test', { todo: true }, () => {
+test('every row that is same or differs has a test', () => {
   assert.deepEqual(
     available.filter(row => !covered.has(row)),
     [],
   )
 })
 
-test("at least 36 of Pi's 41 events fire and have a test", { todo: true }, () => {
+test("at least 36 of Pi's 41 events fire and have a test", () => {
   assert.equal(Object.keys(capabilities).filter(isEvent).length, 41)
   const proved = available.filter(row => isEvent(row) && covered.has(row))
   assert.ok(proved.length >= 36, `only ${proved.length} do`)

@@ -10,7 +10,7 @@ import type { Session } from './session.ts'
 const RESERVED = new Set(['model', 'login', 'logout', 'pi'])
 
 /** DSH's name for a Pi command: lower case, `-` for other characters, and `pi-` in front if it is invalid or taken. */
-export function dshCommandName(name: string, isTaken: (name: string) => boolean): string {
+function dshCommandName(name: string, isTaken: (name: string) => boolean): string {
   const plain = name.toLowerCase().replace(/[^a-z0-9_-]+/g, '-')
   if (/^[a-z]/.test(plain) && !RESERVED.has(plain) && !isTaken(plain)) return plain
   const prefixed = `pi-${plain.replace(/^-+/, '') || 'command'}`

@@ -42,7 +42,7 @@ export function parseProgram(file: string, text: string): Node {
   return parsed.program
 }
 
-export function isTypeOnly(node: Node): boolean {
+function isTypeOnly(node: Node): boolean {
   return TYPE_NODES.has(node.type) || node.declare || node.importKind === 'type' || node.exportKind === 'type'
 }
 

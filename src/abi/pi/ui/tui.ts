@@ -5,7 +5,7 @@ import type { PiTui } from '../../../vendor/types.ts'
 const ignore = () => {}
 
 /** Takes keys and a size from the page. Bytes written to it go nowhere, since the page draws components, not a stream. */
-export class PageTerminal implements PiTui.Terminal {
+class PageTerminal implements PiTui.Terminal {
   columns = 80
   rows = 24
   readonly kittyProtocolActive = false
