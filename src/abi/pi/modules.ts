@@ -81,6 +81,14 @@ function hookNativeImports(resolveFile: ResolveHookSync): void {
   })
 }
 
+/** jiti's `import.meta.resolve` ends in `require.resolve`, which Node 22 does not pass through the hooks. */
+function withOffered(resolve: Jiti['esmResolve']): (specifier: string, from?: string) => string {
+  return (specifier, from) =>
+    Object.hasOwn(offeredModules, specifier)
+      ? (resolve(specifier, { try: true }) ?? urlOf(specifier, true).split(QUERY)[0]!)
+      : resolve(specifier, from)
+}
+
 /**
  * jiti has no hook for resolution. It hands each module its `import` as the variable `jitiImport`, so one statement at
  * the top of the transformed code swaps that for one that names the file outright. All else stays jiti's, as under Pi.
@@ -100,13 +108,14 @@ function rememberingTransform(resolutions: Resolutions): JitiOptions['transform'
       return load((onDisk && fileOf(specifier)) || specifier, options)
     }
   }
-  Object.defineProperty(globalThis, Symbol.for(IMPORTER), { value: importer })
-  const swap = `jitiImport = globalThis[Symbol.for('${IMPORTER}')](jitiImport, jitiESMResolve, __filename);`
+  const adapt = (...args: Parameters<typeof importer>): unknown[] => [importer(...args), withOffered(args[1])]
+  Object.defineProperty(globalThis, Symbol.for(IMPORTER), { value: adapt })
+  const swap = `[jitiImport, jitiESMResolve] = globalThis[Symbol.for('${IMPORTER}')](jitiImport, jitiESMResolve, __filename);`
   let plain: Jiti | undefined
   return options => {
     plain ??= createJiti({ fsCache: false })
     const result = plain.options.transform!(options)
-    return { ...result, code: result.code.replace(/^(#!.*\n)?\s*(["']use strict["'];)?/, head => head + swap) }
+    return { ...result, code: result.code.replace(/^(#!.*\n)?\s*(["']use strict["'];)?/, head => `${head};${swap}`) }
   }
 }
 
@@ -121,7 +130,7 @@ function createLoader(cache: string): NonNullable<typeof loader> {
   const resolutions = new Resolutions(join(cache, 'resolutions.json'))
   const jiti = createJiti({
     // The number is the version of what the transform adds.
-    fsCache: join(cache, 'typescript-1'),
+    fsCache: join(cache, 'typescript-2'),
     moduleCache: false,
     tryNative: false,
     virtualModules: offeredModules,
