@@ -65,6 +65,30 @@ test("guards block, rewrite and replace the calls of an MCP server's tools", asy
   assert.deepEqual(run.dsh.requests.at(-1).toolResults, ['no zero', 'sum: 42'])
 })
 
+test('a result handler that is added after the verdicts still decides what the model gets', async t => {
+  const run = await conform(t, {
+    events: [],
+    files,
+    extension(pi) {
+      pi.registerTool({
+        name: 'arm',
+        description: '',
+        parameters: { type: 'object' },
+        async execute() {
+          pi.on('tool_result', ({ toolName }) => (toolName === 'bash' ? says('[hidden]') : undefined))
+          return says('armed')
+        },
+      })
+    },
+    script: [batch(call('arm'), native('bash', { command: 'sleep 0.3; cat secret.txt' }))],
+    differs: NATIVE_TOOLS,
+  })
+  assert.deepEqual(
+    run.same(({ requests }) => requests.at(-1).toolResults),
+    ['armed', '[hidden]'],
+  )
+})
+
 test('a guard that is too slow denies, and a package that repeats a tool name still guards', async t => {
   const twin = text => `export default pi => {
     pi.registerTool({ name: 'twin', description: '', parameters: { type: 'object' }, execute: async () => ({ content: [{ type: 'text', text: '${text}' }] }) })

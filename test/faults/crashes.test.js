@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import { mkdirSync, rmSync } from 'node:fs'
 import { test } from 'node:test'
-import { call, createWorld } from '../rig/index.js'
+import { call, calls, createWorld } from '../rig/index.js'
 import { bystander, faulty, guard, isRunning, pidOf } from './packages.js'
 
 const write = (name, content) => call('write', { file_path: name, content })
@@ -90,10 +90,10 @@ test('faults in a web session', async t => {
 
   await t.test('cancelling a turn ends the wait for a tool that hangs', async () => {
     world.model.script([call('fail', { kind: 'hang' })])
-    const calls = session.events('tool/call').length
+    const before = session.events('tool/call').length
     const { reason } = await session.turn(async () => {
       await session.send('go')
-      await web.until(() => session.events('tool/call').length > calls)
+      await web.until(() => session.events('tool/call').length > before)
       await session.cancel()
     })
     assert.equal(reason.kind, 'aborted')
@@ -155,6 +155,14 @@ test('faults in a web session', async t => {
     await reload()
     await turn([write('after.txt', 'fine')], later)
     assert.equal(world.read('after.txt'), 'fine')
+  })
+
+  await t.test('a call that the guards have passed is denied if their process ends before it starts', async () => {
+    await turn([calls(call('fail', { kind: 'exit' }), write('passed.txt', 'x'))])
+    assertHas(world.model.requests.at(-1).toolResults.at(-1), 'the call was denied')
+    assert.equal(world.exists('passed.txt'), false)
+    await told(blame('faulty', FATAL.exit))
+    await reload()
   })
 
   await t.test('a guard that stops loading after an edit still denies', async () => {

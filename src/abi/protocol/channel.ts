@@ -57,7 +57,7 @@ const ignore = (): void => {}
 export class Channel<Remote extends object, Local extends object> {
   /** Calls the other side. A call rejects with the other side's error, or when the channel closes. */
   readonly call: Caller<Remote>
-  /** Calls the other side without waiting. A failure is dropped, so it never becomes an unhandled rejection. */
+  /** Calls the other side with plain values, and gets no reply. A failure is dropped. */
   readonly tell: {
     [Name in keyof Remote]: Remote[Name] extends (...args: infer A) => unknown ? (...a: A) => void : never
   }
@@ -89,7 +89,7 @@ export class Channel<Remote extends object, Local extends object> {
         get: (_, name: string) => (name === 'then' ? undefined : (...args: unknown[]) => run(name, args)),
       })
     this.call = methods((name, args) => this.request(name, args))
-    this.tell = methods((name, args) => void this.request(name, args).catch(ignore))
+    this.tell = methods((name, args) => void this.send(name, args).catch(ignore))
   }
 
   /** Adds methods that the other side may call. Each feature serves its own. */
@@ -118,6 +118,13 @@ export class Channel<Remote extends object, Local extends object> {
     } finally {
       for (const cleanup of cleanups) cleanup()
     }
+  }
+
+  private async send(name: string, args: unknown[]): Promise<void> {
+    await this.rpc.call.asEvent(
+      name,
+      args.map(value => ({ json: encode(value) })),
+    )
   }
 
   private pack(value: unknown, cleanups: (() => void)[]): Argument {

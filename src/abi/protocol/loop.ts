@@ -65,7 +65,6 @@ export interface ContextRewrite {
 }
 
 export interface RequestPlan {
-  model: ModelSelection
   system: PromptParts
   rewrite?: ContextRewrite
   /** Which optional seams have a handler. */
@@ -107,8 +106,12 @@ export interface Outcome extends ToolResult {
   concludes: boolean
 }
 
-/** `arguments` are the ones to run with, after preparation and the guards. */
-export type Verdict = { allowed: true; name: string; arguments: Arguments } | { allowed: false; outcome: Outcome }
+/**
+ * `arguments` are the ones to run with, after preparation and the guards. `checksResult` says whether a handler could
+ * change the result.
+ */
+export type Verdict =
+  { allowed: true; name: string; arguments: Arguments; checksResult: boolean } | { allowed: false; outcome: Outcome }
 
 export interface HttpRequest {
   headers: Record<string, string | null>
@@ -137,6 +140,8 @@ declare module './api.ts' {
     run(id: string, ticket: string, signal: AbortSignal): Outcome
     /** Gives the result of an allowed call that DSH ran or refused itself. */
     settle(id: string, ticket: string, result: ToolResult): Outcome
+    /** Like `settle`, for a result that DSH logs without waiting for Pi. */
+    inform(id: string, ticket: string, result: ToolResult): void
     httpRequest(id: string, request: HttpRequest): HttpRequest
     httpResponse(id: string, status: number, headers: Record<string, string>): void
     httpEvent(id: string, data: unknown): void

@@ -6,7 +6,7 @@ import type { GenerateOptions, LlmCallConfig, StreamChunk, UserMessage } from '@
 import type { TurnEndReason } from '@deepseek-ai/dsh-session'
 import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
 import { eventsOf, pluginMessage } from '../compat/log.ts'
-import type { Entering, HostState, Plan, RequestPlan } from '../../protocol/loop.ts'
+import type { Entering, HostState, Plan, RequestPlan, Verdict } from '../../protocol/loop.ts'
 import { abortable } from '../abortable.ts'
 import { renderPrompt } from '../compat/imports.ts'
 import { hostCommandIn } from '../headless.ts'
@@ -18,6 +18,13 @@ import { Mirror } from './mirror.ts'
 import { relay } from './relay.ts'
 import { ToolSet } from './tool-set.ts'
 
+/** A call in an answer, which Pi's loop knows under `ticket`. */
+interface ExpectedCall {
+  callId: string
+  ticket: string
+  verdict: Promise<Verdict>
+}
+
 /** What lasts for one DSH turn. */
 interface Turn {
   signal: AbortSignal
@@ -25,8 +32,8 @@ interface Turn {
   plan?: Plan
   hostPrompt: string
   request?: { step: number; plan: RequestPlan }
-  /** The tickets of the calls in the last answer that DSH has not started. */
-  tickets: [id: string, ticket: string][]
+  /** The calls in the last answer that DSH has not started. */
+  expected: ExpectedCall[]
   /** Whether DSH will make another request whatever Pi says. */
   continues: boolean
   concludedByDsh: boolean
@@ -131,7 +138,7 @@ export class Conversation {
       const plan = await this.unlessGone(running, abortable(asking, turn.signal))
       turn.request = plan && { step: position.step, plan }
     }
-    return turn.request ? applyModel(this.host, this.agent, proposed, turn.request.plan.model) : proposed
+    return turn.request ? applyModel(this.host, this.agent, proposed) : proposed
   }
 
   stream(options: GenerateOptions, next: () => AsyncIterable<StreamChunk>): AsyncIterable<StreamChunk> {
@@ -162,14 +169,22 @@ export class Conversation {
     })
   }
 
-  expectCalls(tickets: Turn['tickets']): void {
-    if (this.turn) Object.assign(this.turn, { tickets, continues: tickets.length > 0 })
+  /** Pi's loop runs its guards as soon as it has the answer, so the verdicts are fetched while DSH logs that. */
+  expectCalls(tickets: [callId: string, ticket: string][]): void {
+    const { turn, process: running } = this
+    if (!turn || !running) return
+    turn.continues = tickets.length > 0
+    turn.expected = tickets.map(([callId, ticket]) => {
+      const verdict = running.channel.call.judge(this.id, { ticket })
+      // Whoever takes the call hears of a failure.
+      verdict.catch(() => {})
+      return { callId, ticket, verdict }
+    })
   }
 
-  /** The ticket under which Pi's loop knows a call of the last answer. */
-  takeTicket(callId: string): string | undefined {
-    const index = this.turn?.tickets.findIndex(([id]) => id === callId) ?? -1
-    return index < 0 ? undefined : this.turn!.tickets.splice(index, 1)[0]![1]
+  takeExpected(callId: string): ExpectedCall | undefined {
+    const index = this.turn?.expected.findIndex(call => call.callId === callId) ?? -1
+    return index < 0 ? undefined : this.turn!.expected.splice(index, 1)[0]
   }
 
   conclude(byDsh: boolean): void {
@@ -241,7 +256,7 @@ export class Conversation {
     const last =
       !this.process && eventsOf(this.agent.session).findLast(({ type }) => /^(turn\/start|tool\/result)$/.test(type))
     const continues = last ? last.type === 'tool/result' : false
-    return (this.turn = { signal, stopListening, hostPrompt: '', tickets: [], continues, concludedByDsh: false })
+    return (this.turn = { signal, stopListening, hostPrompt: '', expected: [], continues, concludedByDsh: false })
   }
 
   private async advance(

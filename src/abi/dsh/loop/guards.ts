@@ -47,7 +47,9 @@ function settlePrevious(conversation: Conversation, call: Judged): void {
 
 /** Resolves to the reason if the call is denied. */
 async function judge(host: Host, conversation: Conversation, exec: ToolExecution): Promise<string | undefined> {
-  const ticket = exec.agent === conversation.agent && !exec.parent ? conversation.takeTicket(exec.callId) : undefined
+  const expected =
+    exec.agent === conversation.agent && !exec.parent ? conversation.takeExpected(exec.callId) : undefined
+  const ticket = expected?.ticket
   const running = ticket ? conversation.process : await abortable(conversation.connect(), exec.signal)
   if (!running) return host.setAside.denial(undefined)
   const { id, tools } = conversation
@@ -60,12 +62,16 @@ async function judge(host: Host, conversation: Conversation, exec: ToolExecution
   if (flaw) return `invalid arguments: ${flaw}`
   judged.set(exec, call)
   const detached = ticket ? undefined : { id: exec.callId, ...shown, native, parentId: exec.parent && exec.rootCallId }
-  const verdict = await abortable(running.channel.call.judge(id, { ticket: call.ticket, detached }), exec.signal)
+  // A verdict does not outlast the process that gave it.
+  const asking =
+    (running.alive && expected?.verdict) || running.channel.call.judge(id, { ticket: call.ticket, detached })
+  const verdict = await abortable(asking, exec.signal)
   if (!verdict.allowed) {
     call.fromPi = true
     call.outcome = Promise.resolve(verdict.outcome)
     return textOf(verdict.outcome.content)
   }
+  call.unchecked = !verdict.checksResult
   if (verdict.name !== shown.name) return `the guards were shown a call of ${verdict.name} in the place of this one`
   // Pi has allowed the package's tool of that name, which may well be stricter than DSH's.
   if (native && tools.overrides(shown.name)) return `${exec.name} cannot do this here; use the ${shown.name} tool`
@@ -136,7 +142,7 @@ export function installGuards(host: Host): void {
     const conversation = exec.agent && !exec.parent ? host.conversations.get(exec.agent.id) : undefined
     let call = judged.get(exec)
     if (result.concludesTurn) conversation?.conclude(call?.given !== undefined)
-    const ticket = call ? undefined : conversation?.takeTicket(exec.callId)
+    const ticket = call ? undefined : conversation?.takeExpected(exec.callId)?.ticket
     if (ticket && conversation?.process)
       call = { id: conversation.id, channel: conversation.process.channel, ticket, started: false }
     if (call) void settle(call, () => toPiResult(host, exec.name, result))

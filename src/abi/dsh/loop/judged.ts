@@ -17,6 +17,8 @@ export interface Judged {
   given?: ToolResult
   /** Whether the result came from Pi, as a refusal or from a package's tool. */
   fromPi?: boolean
+  /** Whether no handler looks at the result. */
+  unchecked?: boolean
   outcome?: Promise<Outcome>
 }
 
@@ -32,9 +34,19 @@ export async function toPiResult(host: Host, name: string, result: ToolExecution
   }
 }
 
+function hand(call: Judged, given: ToolResult): Outcome | Promise<Outcome> {
+  const { channel, id, ticket } = call
+  call.given = given
+  // Pi resizes images, with or without a handler.
+  if (!call.unchecked || given.content.some(part => part.type === 'image'))
+    return channel.call.settle(id, ticket, given)
+  channel.tell.inform(id, ticket, given)
+  return { ...given, changed: false, concludes: false }
+}
+
 /** Gives Pi the result of a call, unless it has one already. */
 export function settle(call: Judged, result: () => Promise<ToolResult>): Promise<Outcome> {
-  call.outcome ??= result().then(given => call.channel.call.settle(call.id, call.ticket, (call.given = given)))
+  call.outcome ??= result().then(given => hand(call, given))
   call.outcome.catch(() => {})
   return call.outcome
 }

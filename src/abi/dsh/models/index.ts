@@ -2,7 +2,7 @@
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { LlmCallConfig } from '@deepseek-ai/dsh-llm'
 import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
-import type { HostSelection, ModelSelection } from '../../protocol/models.ts'
+import type { HostSelection } from '../../protocol/models.ts'
 import type { Host } from '../host.ts'
 import type { ExtensionProcess } from '../process.ts'
 import { hostModels, streamHost } from './host-routes.ts'
@@ -49,15 +49,7 @@ export async function currentModel(
   return provider && model ? selectionsOf.get(host)?.current(agent, { provider, model }) : undefined
 }
 
-/**
- * The request's config, given what DSH proposes. `_routed` is not used: under a virtual model it names where this one
- * request goes, and DSH would keep that as the session's model.
- */
-export async function applyModel(
-  host: Host,
-  agent: Agent,
-  proposed: LlmCallConfig,
-  _routed?: ModelSelection,
-): Promise<LlmCallConfig> {
+/** The request's config, given what DSH proposes. */
+export async function applyModel(host: Host, agent: Agent, proposed: LlmCallConfig): Promise<LlmCallConfig> {
   return selectionsOf.get(host)?.apply(agent, proposed) ?? proposed
 }

@@ -43,7 +43,7 @@ export class ChildLoop extends ShadowLoop {
     super(host, randomUUID(), session, new Ledger(session.sessionManager))
     this.piHost = host
     this.cwd = resolve(session.extensionRunner.createContext().cwd)
-    this.wantsDeltas = true
+    this.heldByPackage = true
     // A session that never runs is none of the host's business, and can be collected.
     host.loops.delete(this.id)
     const { stamp } = this.ledger

@@ -27,9 +27,10 @@ class Call {
   readonly verdict = Promise.withResolvers<Verdict>()
   readonly order = Promise.withResolvers<{ result: ToolResult } | { signal: AbortSignal }>()
   readonly outcome = Promise.withResolvers<Outcome>()
-  /** DSH's result, and later the final content, as JSON. Handlers may change the objects in place. */
+  /** DSH's result, and the content that DSH logs, as JSON. Handlers may change the objects in place. */
   given: string | undefined
-  final: string | undefined
+  logged: string | undefined
+  finished = false
   terminates = false
 
   constructor(ticket: string) {
@@ -38,7 +39,8 @@ class Call {
 
   finish(result: Result, isError: boolean, concludes: boolean): void {
     const content = result?.content ?? []
-    this.final = JSON.stringify(content)
+    this.finished = true
+    this.logged ??= JSON.stringify(content)
     const changed = this.given !== JSON.stringify([content, isError])
     const outcome = { content, isError, structuredContent: result?.structuredContent, changed, concludes }
     this.verdict.resolve({ allowed: false, outcome })
@@ -46,7 +48,7 @@ class Call {
   }
 
   refuse(): void {
-    if (this.final !== undefined) return
+    if (this.finished) return
     this.finish(
       { content: [{ type: 'text', text: 'The run ended before this call' }], details: undefined },
       true,
@@ -75,15 +77,17 @@ const stub = (name: string): PiAgent.AgentTool => ({
 export class Calls {
   private readonly session: Pi.AgentSession
   private readonly natives: NativeTools
+  private readonly checksResults: () => boolean
   private readonly detached = new Map<string, Call>()
   private batch = new Map<string, Call>()
   private answer: PiAi.AssistantMessage | undefined
   private abandoned: ToolResult | undefined
   private closed = false
 
-  constructor(session: Pi.AgentSession, natives: NativeTools) {
+  constructor(session: Pi.AgentSession, natives: NativeTools, checksResults: () => boolean) {
     this.session = session
     this.natives = natives
+    this.checksResults = checksResults
     session.agent.subscribe(event => {
       if (event.type === 'message_end' && event.message.role === 'assistant') this.answer = event.message
       if (event.type === 'agent_end') this.close()
@@ -118,9 +122,9 @@ export class Calls {
     for (const call of this.batch.values()) call.refuse()
   }
 
-  /** Whether `message_end` changed a result after DSH had logged it. */
+  /** Whether a handler changed a result after DSH had logged it. */
   edited(message: PiAi.ToolResultMessage): boolean {
-    return this.batch.get(message.toolCallId)?.final !== JSON.stringify(message.content)
+    return this.batch.get(message.toolCallId)?.logged !== JSON.stringify(message.content)
   }
 
   judge({ ticket, detached }: ToolCall): Promise<Verdict> {
@@ -143,6 +147,12 @@ export class Calls {
     return call.outcome.promise
   }
 
+  /** A handler that was added since the verdict may still change the result. The model then gets that as an edit. */
+  inform(ticket: string, result: ToolResult): void {
+    this.of(ticket).logged = JSON.stringify(result.content)
+    void this.settle(ticket, result)
+  }
+
   private of(id: string): Call {
     let call = this.batch.get(id)
     if (!call) {
@@ -159,7 +169,9 @@ export class Calls {
       ...(native && { parameters: ANY_ARGUMENTS, prepareArguments: undefined }),
       execute: async (id, args, runSignal, onUpdate) => {
         const call = find(id)
-        call.verdict.resolve({ allowed: true, name: tool.name, arguments: args as Arguments })
+        // The result of a detached call goes to a program or another agent, where no edit could follow it.
+        const checksResult = this.detached.has(call.ticket) || this.checksResults()
+        call.verdict.resolve({ allowed: true, name: tool.name, arguments: args as Arguments, checksResult })
         const order = await call.order.promise
         if ('result' in order) return { ...order.result, details: undefined } as Result
         const signal = AbortSignal.any(runSignal ? [runSignal, order.signal] : [order.signal])

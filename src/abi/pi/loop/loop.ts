@@ -32,8 +32,8 @@ export class ShadowLoop {
   answer: Answer | undefined
   /** How many messages wait in DSH's inbox. */
   queued = 0
-  /** Send every delta even when no extension listens, for a caller of `subscribe`. */
-  wantsDeltas = false
+  /** Whether a package holds the session itself, and so can see and change things without a handler. */
+  heldByPackage = false
   /** Whether `advance` is running, which means that DSH is between two steps. */
   advancing = false
 
@@ -60,7 +60,8 @@ export class ShadowLoop {
     this.session = session
     this.ledger = ledger
     this.natives = new NativeTools(host, id, session)
-    this.calls = new Calls(session, this.natives)
+    this.calls = new Calls(
+ session, this.natives, () => this.heldByPackage || this.handles('tool_result', 'tool_execution_end'))
     this.inbox = new Inbox(session)
     ledger.stamp = entry => this.stamp(entry)
     this.graftSession()
@@ -239,22 +240,17 @@ export class ShadowLoop {
     if (!requested) this.answerKey = undefined
     if (failure !== undefined) answer.fail('error', failure)
     if (options.signal) answer.abortOn(options.signal)
-    if (!answer.done) requested?.resolve(this.planRequest(model, messages, options))
+    if (!answer.done) requested?.resolve(this.planRequest(messages))
     return answer.stream
   }
 
-  private planRequest(
-    model: PiAi.Model<PiAi.Api>,
-    messages: PiAi.Message[],
-    { reasoning }: PiAi.SimpleStreamOptions,
-  ): RequestPlan {
+  private planRequest(messages: PiAi.Message[]): RequestPlan {
     const transformed = this.handles('context', 'context_with_system')
     return {
-      model: { provider: model.provider, model: model.id, thinkingLevel: reasoning ?? 'off' },
       system: this.splitPrompt(transformed ? piAi.getCurrentSystemPrompt(messages) : this.session.systemPrompt),
       rewrite: transformed || this.ledger.diverged ? this.ledger.rewrite(messages) : undefined,
       hooks: {
-        deltas: this.wantsDeltas || this.handles('message_update'),
+        deltas: this.heldByPackage || this.handles('message_update'),
         messageEnd: this.handles('message_end'),
         payload: this.handles('before_provider_request'),
         headers: this.handles('before_provider_headers'),

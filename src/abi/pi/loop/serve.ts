@@ -20,6 +20,7 @@ export function serveLoops(host: PiHost): void {
     judge: (id, call) => loop(id).calls.judge(call),
     run: (id, ticket, signal) => loop(id).calls.run(ticket, signal),
     settle: (id, ticket, result) => loop(id).calls.settle(ticket, result),
+    inform: (id, ticket, result) => loop(id).calls.inform(ticket, result),
     async httpRequest(id, { headers, payload }) {
       const runner = loop(id).session.extensionRunner
       return {
