@@ -1,14 +1,26 @@
 // A DSH plugin that the benchmarks mount with and without ours. Its tools cost nothing, and report from inside DSH.
+import { setTimeout as sleep } from 'node:timers/promises'
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 
 export const name = 'bench-probe'
 export const inject = ['tools']
 
-function memory() {
+/** V8 frees pages on another thread. */
+const RELEASE_MS = 300
+
+/**
+ * `busyRss` still holds V8's young generation: tens of MB of empty pages, which V8 resizes as it sees fit. The second
+ * collection gives those back, as V8 does by itself in a process that has been idle for a while.
+ */
+async function memory() {
   setFlagsFromString('--expose-gc')
-  runInNewContext('gc')()
-  return process.memoryUsage()
+  const gc = runInNewContext('gc')
+  gc()
+  const busyRss = process.memoryUsage.rss()
+  gc({ type: 'major', execution: 'sync', flavor: 'last-resort' })
+  await sleep(RELEASE_MS)
+  return { ...process.memoryUsage(), busyRss }
 }
 
 export function apply(ctx) {

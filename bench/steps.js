@@ -25,10 +25,14 @@ async function readClock(world, script) {
 
 const gaps = times => times.slice(1).map((time, index) => time - times[index])
 
-/** DSH runs the calls of one reply in turn, so the gap between two is all that a call costs. */
+/**
+ * DSH runs the calls of one reply in turn, so the gap between two is what a call costs. The mean also spreads over the
+ * calls all that is done once per reply, such as the request and fetching the verdicts.
+ */
 async function callTime(world) {
   const script = Array.from({ length: 10 }, () => clocks(BATCH))
-  return median(gaps((await readClock(world, script)).times))
+  const { times } = await readClock(world, script)
+  return { median: median(gaps(times)), mean: (times.at(-1) - times[0]) / (times.length - 1) }
 }
 
 export const guardedCall = runs =>
@@ -37,9 +41,9 @@ export const guardedCall = runs =>
       runs,
       worlds.map(world => () => callTime(world)),
     )
-    const added = rows.map(([base, ours]) => ours - base)
-    const [without, withPlugin] = [0, 1].map(index => median(column(rows, index)).toFixed(2))
-    const detail = `DSH ${without} ms, with the plugin ${withPlugin} ms`
+    const [added, addedMean] = ['median', 'mean'].map(key => rows.map(([base, ours]) => ours[key] - base[key]))
+    const [without, withPlugin] = [0, 1].map(index => median(rows.map(row => row[index].median)).toFixed(2))
+    const detail = `DSH ${without} ms, with the plugin ${withPlugin} ms; the mean grows by ${spread(addedMean, 2, ' ms')}`
     return { value: median(added), text: spread(added, 2, ' ms'), detail }
   })
 

@@ -74,9 +74,11 @@ export const memory = runs =>
       runs,
       worlds.map(world => () => measure(world)),
     )
-    const [resident, heap] = ['rss', 'heapUsed'].map(key => rows.map(([base, ours]) => (ours[key] - base[key]) / MB))
+    const added = key => rows.map(([base, ours]) => (ours[key] - base[key]) / MB)
+    const resident = added('rss')
     const without = median(rows.map(([base]) => base.rss / MB)).toFixed(0)
-    const detail = `resident, over DSH's ${without} MB; live heap ${spread(heap, 1, ' MB')}`
+    const [heap, busy] = ['heapUsed', 'busyRss'].map(key => spread(added(key), 1, ' MB'))
+    const detail = `resident, over DSH's ${without} MB; live heap ${heap}; with V8's free pages ${busy}`
     return { value: median(resident), text: spread(resident, 1, ' MB'), detail }
   })
 
@@ -96,13 +98,16 @@ export const manySessions = () =>
     for (let count = 1; count <= SESSIONS; count++) {
       const [base, ours] = [await memoryOf(bare, bareWeb), await memoryOf(plugin, web)]
       await spareReady(plugin, web)
-      samples.push({ heap: (ours.heapUsed - base.heapUsed) / MB, processes: extensionProcesses(web) })
+      samples.push({
+        heaps: [base, ours].map(({ heapUsed }) => (heapUsed / MB).toFixed(1)),
+        processes: extensionProcesses(web),
+      })
     }
     const value = Math.max(...samples.map(({ processes }) => processes.length))
     const detail = [10, 30, SESSIONS].map(count => {
-      const { heap, processes } = samples[count - 1]
+      const { heaps, processes } = samples[count - 1]
       const total = processes.reduce((sum, size) => sum + size, 0)
-      return `after ${count}: ${total.toFixed(0)} MB in them, ${heap.toFixed(1)} MB added to DSH's heap`
+      return `after ${count}: ${total.toFixed(0)} MB in them, DSH's heap ${heaps[1]} MB against ${heaps[0]} alone`
     })
     return { value, text: String(value), detail: detail.join('; ') }
   })
