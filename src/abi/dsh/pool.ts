@@ -7,6 +7,8 @@ import type { Host } from './host.ts'
 import { ExtensionProcess } from './process.ts'
 
 const RETIRE_RECHECK_MS = 250
+/** A load keeps a core busy, so it waits until a prompt that came with the session has gone to the model. */
+const REPLENISH_DELAY_MS = 500
 
 export class Pool {
   readonly reaper = new Reaper()
@@ -31,6 +33,12 @@ export class Pool {
     }
     spare.process.then(follow).then(forget, forget)
     return spare.process
+  }
+
+  /** Starts the next spare, now that a session has taken one. */
+  replenish(cwd: string): void {
+    const warm = (): void => void this.warm(cwd).catch(error => this.host.reportFailure(error))
+    setTimeout(warm, REPLENISH_DELAY_MS).unref()
   }
 
   /** A loaded process of its own for a session in `cwd`. */

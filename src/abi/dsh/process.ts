@@ -12,6 +12,7 @@ import type { Marker } from './faults/marker.ts'
 import { watch } from './faults/watchdog.ts'
 import type { Host } from './host.ts'
 import { launch } from './launch.ts'
+import { sharedContributions } from './shared.ts'
 
 /** Why a process ended when nobody asked it to. */
 export interface Fault {
@@ -74,7 +75,7 @@ export class ExtensionProcess {
     )
     for (const stream of [child.stdout!, child.stderr!]) this.logOutput(stream)
     this.exited = this.supervise()
-    this.loaded = this.channel.call.load(options)
+    this.loaded = this.channel.call.load(options).then(sharedContributions)
     this.loaded.then(
       () => (this.phase = 'serving'),
       () => {},

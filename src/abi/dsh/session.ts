@@ -1,4 +1,5 @@
 /** A root DSH agent, and the extension process that serves it while it has one. */
+import { setImmediate } from 'node:timers/promises'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { Scope } from '@deepseek-ai/dsh-scope'
 import type {} from '@deepseek-ai/dsh-session-title'
@@ -11,6 +12,7 @@ import { conversationKeys } from './history.ts'
 import type { Host } from './host.ts'
 import { Conversation } from './loop/conversation.ts'
 import type { ExtensionProcess } from './process.ts'
+import { sharedContributions } from './shared.ts'
 import { Skills } from './skills.ts'
 
 /** After a failed start, the session goes on without a process for this long. */
@@ -53,8 +55,10 @@ export class Session {
     this.skills = new Skills(this.scope.ctx)
     if (host.needsProcess(this.cwd)) {
       this.conversation = new Conversation(host, agent, this.scope.ctx, () => this.ready())
-      // A command may arrive before the process has said what it offers.
-      if (host.contributions) this.commands.set(host.contributions.commands)
+      // Not before the process has been asked to open the session, which then runs beside this.
+      setImmediate()
+        .then(() => this.expectCommands())
+        .catch(error => host.reportFailure(error, this.id))
     }
   }
 
@@ -78,9 +82,16 @@ export class Session {
   }
 
   contribute(contributions: Contributions): void {
-    this.contributions = contributions
+    this.contributions = sharedContributions(contributions)
+    this.commands.set(this.contributions.commands)
+    this.skills.set(this.contributions.skills)
+  }
+
+  /** A command may arrive before the session's own process has said what it offers. */
+  expectCommands(): void {
+    const { contributions } = this.host
+    if (!contributions || !this.conversation || this.contributions || this.disposed || this.host.pool.closed) return
     this.commands.set(contributions.commands)
-    this.skills.set(contributions.skills)
   }
 
   /** Ends the process after `session_shutdown`. The next use of the session starts another. */
@@ -133,8 +144,7 @@ export class Session {
       throw error
     }
     if (!this.prepared) host.setAside.remind(this, running.skipped)
-    if (host.profile !== 'headless' && host.hasPackages)
-      host.pool.warm(this.cwd).catch(error => host.reportFailure(error))
+    if (host.profile !== 'headless' && host.hasPackages) host.pool.replenish(this.cwd)
     return running
   }
 

@@ -28,7 +28,8 @@ export function installSessions(host: Host): void {
   onAgentStart(ctx, (agent, source) => started(host, agent, source))
   // Later releases fix a step's tools before the prompt is assembled, so Pi's must be in place by then.
   ctx.on('pi2dsh/prepare', async ({ conversation, process: running }) => {
-    if (running) conversation?.tools.apply(await running.channel.call.loadout())
+    const changed = await running?.channel.call.changedLoadout()
+    if (changed) conversation?.tools.apply(changed)
   })
   ctx.on('agent/disposed', ({ agent }) => {
     const session = host.sessions.get(agent.id)
@@ -39,10 +40,7 @@ export function installSessions(host: Host): void {
     if (event.type === 'session/title')
       host.sessions.get(log.id)?.process?.channel.tell.retitle(log.id, event.data.title)
   })
-  ctx.on('pi2dsh/loaded', (_, report) => {
-    for (const session of host.sessions.values())
-      if (session.conversation && !session.contributions) session.commands.set(report.commands)
-  })
+  ctx.on('pi2dsh/loaded', () => host.sessions.forEach(session => session.expectCommands()))
   ctx.on('pi2dsh/process', running =>
     running.channel.serve({
       contribute: contributions => host.sessionOn(running)?.contribute(contributions),

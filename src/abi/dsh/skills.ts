@@ -13,34 +13,42 @@ const dshSkillName = (name: string): string =>
 
 export class Skills {
   private readonly ctx: Context
-  private current = '[]'
-  private disposers: (() => void)[] = []
+  /** By DSH's name. */
+  private readonly registered = new Map<string, { skill: SkillInfo; dispose(): void }>()
 
   /** `ctx` is the agent's scope. */
   constructor(ctx: Context) {
     this.ctx = ctx
   }
 
+  /** A skill that is the same object as before stays registered. */
   set(skills: SkillInfo[]): void {
     const registry = this.ctx.get('skills')
     if (!registry && skills.length > 0) {
       const message = 'this DSH profile has no skill service, so the skills of Pi packages are not offered'
       this.ctx.get('pi2dsh')?.report({ severity: 'warning', message })
     }
-    const next = JSON.stringify(skills)
-    if (!registry || next === this.current) return
-    this.current = next
-    for (const dispose of this.disposers) dispose()
-    this.disposers = skills.map(({ name, description, content, file, modelInvocable }) =>
-      registry.register({
-        name: dshSkillName(name),
+    if (!registry) return
+    // Of two skills with one name, the first is used.
+    const wanted = new Map(skills.toReversed().map(skill => [dshSkillName(skill.name), skill]))
+    for (const [name, { skill, dispose }] of this.registered) {
+      if (wanted.get(name) === skill) continue
+      dispose()
+      this.registered.delete(name)
+    }
+    for (const [name, skill] of wanted) {
+      if (this.registered.has(name)) continue
+      const { description, content, file, modelInvocable } = skill
+      const dispose = registry.register({
+        name,
         description,
         content,
         path: file,
         source: 'runtime',
         resourceBase: { kind: 'directory', path: dirname(file) },
         invocation: { modelInvocable, userInvocable: true },
-      }),
-    )
+      })
+      this.registered.set(name, { skill, dispose })
+    }
   }
 }

@@ -1,5 +1,5 @@
 /** Reads a folder of Pi's, the agent directory or a project's `.pi`, and never writes to it. */
-import { statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { dirname, join, relative, sep } from 'node:path'
 import type { PackageEntry, Problem, ResolvedPackage } from '../protocol/packages.ts'
 import type { Listing } from './entries.ts'
@@ -56,10 +56,10 @@ export async function readPiFolder(folder: string, scope: ResolvedPackage['scope
     complain(`"${kind}" in ${file} is not a list of paths`)
     return []
   })
-  const found = await packageManager(paths, folder).resolve()
+  const found = existsSync(folder) ? await packageManager(paths, folder).resolve() : undefined
   // Pi also finds the skills under `.agents`, which DSH reads by itself.
   const resources = byKind(kind =>
-    found[kind]
+    (found?.[kind] ?? [])
       .filter(({ enabled, metadata }) => enabled && (metadata.source !== 'auto' || metadata.baseDir === folder))
       .map(item => item.path),
   )

@@ -20,10 +20,15 @@ function reportToolClashes(host: PiHost, extensions: Pi.Extension[]): void {
   }
 }
 
+/** A skill's text without its front matter, by its whole text. Pi parses the YAML in order to strip it. */
+const bodies = new Map<string, string>()
+
 function describeSkill(skill: Pi.Skill): Omit<SkillInfo, 'package'> | undefined {
   const { name, description, filePath: file } = skill
   try {
-    const content = pi.stripFrontmatter(readFileSync(file, 'utf8')).trim()
+    const text = readFileSync(file, 'utf8')
+    const content = bodies.get(text) ?? pi.stripFrontmatter(text).trim()
+    bodies.set(text, content)
     return { name, description, file, content, modelInvocable: !skill.disableModelInvocation }
   } catch {
     // The file has gone since Pi read it, as a generated skill may.

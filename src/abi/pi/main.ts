@@ -17,6 +17,7 @@ import { serveMcp } from './mcp/index.ts'
 import { serveModels, settleLogins } from './models/index.ts'
 import { captureOutput } from './output.ts'
 import { renewRations } from './rations.ts'
+import { rehearse } from './rehearsal.ts'
 import { serveSessions } from './session.ts'
 import { isBusy, markCallbacks } from './supervise.ts'
 
@@ -52,6 +53,7 @@ channel.serve({
   async load(options) {
     const host = new PiHost(channel, options)
     for (const serve of features) serve(host)
+    if (options.surface === 'web') await rehearse(host)
     markCallbacks()
     return host.load()
   },

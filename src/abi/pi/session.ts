@@ -45,7 +45,7 @@ export async function openSession(host: PiHost, info: SessionInfo, options: Open
     resourceLoader: host.resources,
     settingsManager: pi.SettingsManager.create(host.cwd, pi.getAgentDir(), { projectTrusted: host.projectTrusted }),
     sessionStartEvent: { type: 'session_start', reason: info.reason, ...(replaces && { previousSessionFile }) },
-    ...(await modelOptions(host, info.host.model)),
+    ...(await modelOptions(info.host.model)),
   })
   const loop = new ShadowLoop(host, id, agent, ledger)
   const session: OpenSession = (host.session = { id, pi: agent, loop, title })
@@ -90,7 +90,7 @@ export function serveSessions(host: PiHost): void {
       await openSession(host, info)
       return contributionsOf(host)
     },
-    loadout: () => host.session!.loop.natives.loadout(),
+    changedLoadout: () => host.session!.loop.changedLoadout(),
     async close(reason) {
       await closeSession(host, { reason })
       for (const hook of host.beforeExit) await hook()

@@ -121,8 +121,8 @@ export interface PiApi {
   load(options: LoadOptions): LoadReport
   /** Starts Pi's session; returns when `session_start` and `resources_discover` are done. */
   open(session: SessionInfo): Contributions
-  /** The tools that the open session wants the model to have. */
-  loadout(): Loadout
+  /** The tools that the open session wants the model to have, unless DSH has been sent the same ones. */
+  changedLoadout(): Loadout | undefined
   /** Emits `session_shutdown` if a session is open. The process is ended next. */
   close(reason: 'quit' | 'reload'): void
   /** Runs a command or a prompt template, by Pi's name, and returns what it told the user. */

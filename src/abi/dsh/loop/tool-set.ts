@@ -7,6 +7,7 @@ import { messageOf } from '../../protocol/channel.ts'
 import type { Loadout, ToolSpec } from '../../protocol/loop.ts'
 import { listTools } from '../compat/tools.ts'
 import type { Host } from '../host.ts'
+import { shared } from '../shared.ts'
 import { definePiTool } from './pi-tool.ts'
 
 const CODE_TOOL = 'run_code'
@@ -36,7 +37,7 @@ export class ToolSet {
   private readonly host: Host
   private readonly agent: Agent
   private readonly ctx: Context
-  private readonly own = new Map<string, { json: string; dispose(): void }>()
+  private readonly own = new Map<string, { tool: Loadout['own'][number]; dispose(): void }>()
   private readonly denied = new Map<string, () => void>()
   private natives: ToolSpec[] | undefined
   private specs: ToolSpec[] = []
@@ -107,18 +108,18 @@ export class ToolSet {
 
   apply(loadout: Loadout): void {
     this.nativeTools()
-    this.loadout = loadout
-    const wanted = new Map(loadout.own.map(tool => [tool.name, JSON.stringify(tool)]))
-    for (const [name, { json, dispose }] of this.own) {
-      if (wanted.get(name) === json) continue
+    const wanted = loadout.own.map(shared)
+    this.loadout = { ...loadout, own: wanted }
+    for (const [name, { tool, dispose }] of this.own) {
+      if (wanted.includes(tool)) continue
       quietly(dispose)
       this.own.delete(name)
     }
-    for (const tool of loadout.own) {
+    for (const tool of wanted) {
       if (this.own.has(tool.name)) continue
       try {
         const dispose = quietly(() => this.ctx.tools.register(definePiTool(this.host, tool)))
-        this.own.set(tool.name, { json: wanted.get(tool.name)!, dispose })
+        this.own.set(tool.name, { tool, dispose })
       } catch (error) {
         this.host.report({
           package: tool.package,
@@ -137,14 +138,15 @@ export class ToolSet {
     this.denied.clear()
     const visible = listTools(this.ctx.tools, this.agent).filter(tool => !this.own.has(tool.name))
     const shadowed = this.specs.filter(tool => this.own.has(tool.name) && piNamesOf(tool.name)[0] === tool.name)
-    this.natives = [...visible, ...shadowed]
+    this.natives = shared([...visible, ...shadowed])
     const byPiName = new Map<string, ToolSpec>()
     for (const tool of this.natives) {
       for (const name of piNamesOf(tool.name))
         if (name === tool.name || !byPiName.has(name)) byPiName.set(name, { ...tool, name })
     }
-    const specs = [...byPiName.values()]
-    if (JSON.stringify(specs) !== JSON.stringify(this.specs)) this.specs = specs
+    // Tools keep their places, so that one which a package has come to shadow does not count as a change.
+    const names = new Set([...this.specs.map(tool => tool.name), ...byPiName.keys()])
+    this.specs = shared([...names].flatMap(name => byPiName.get(name) ?? []))
     this.restrict()
     return this.natives
   }

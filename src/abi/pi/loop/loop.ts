@@ -8,6 +8,7 @@ import {
   type Advance,
   callIdOf,
   type HostState,
+  type Loadout,
   type Plan,
   type PromptParts,
   type RequestPlan,
@@ -61,7 +62,10 @@ export class ShadowLoop {
     this.ledger = ledger
     this.natives = new NativeTools(host, id, session)
     this.calls = new Calls(
- session, this.natives, () => this.heldByPackage || this.handles('tool_result', 'tool_execution_end'))
+      session,
+      this.natives,
+      () => this.heldByPackage || this.handles('tool_result', 'tool_execution_end'),
+    )
     this.inbox = new Inbox(session)
     ledger.stamp = entry => this.stamp(entry)
     this.graftSession()
@@ -77,7 +81,16 @@ export class ShadowLoop {
   async sync({ prompt, tools, model }: HostState): Promise<void> {
     if (tools) this.natives.set(tools)
     if (prompt !== undefined) (this.prompt ??= new HostPrompt(this.session)).set(prompt)
-    if (model) await adoptModel(this.host, this.session, model)
+    if (model) await adoptModel(this.session, model)
+  }
+
+  /** The tools, unless they are as DSH last got them. The caller must pass them on. */
+  changedLoadout(): Loadout | undefined {
+    const loadout = this.natives.loadout()
+    const json = JSON.stringify(loadout)
+    if (json === this.sentLoadout) return undefined
+    this.sentLoadout = json
+    return loadout
   }
 
   /** Keeps DSH's turn open until `work` is done. */
@@ -293,14 +306,6 @@ export class ShadowLoop {
 
   private lastAnswer(): PiAi.AssistantMessage | undefined {
     return this.session.messages.findLast((message: PiAgent.AgentMessage) => message.role === 'assistant')
-  }
-
-  private changedLoadout(): Plan['loadout'] {
-    const loadout = this.natives.loadout()
-    const json = JSON.stringify(loadout)
-    if (json === this.sentLoadout) return undefined
-    this.sentLoadout = json
-    return loadout
   }
 }
 

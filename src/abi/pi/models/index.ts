@@ -62,11 +62,10 @@ export function serveModels(host: PiHost): void {
   })
 }
 
+export const modelRuntime = async (): Promise<Pi.ModelRuntime> => (await started).catalog.runtime
+
 /** The model options of `createAgentSession` for a session that starts on `selection`. */
-export async function modelOptions(
-  _host: PiHost,
-  selection: HostSelection | undefined,
-): Promise<Pi.CreateAgentSessionOptions> {
+export async function modelOptions(selection: HostSelection | undefined): Promise<Pi.CreateAgentSessionOptions> {
   const { catalog } = await started
   await catalog.addPending()
   return {
@@ -77,7 +76,7 @@ export async function modelOptions(
 }
 
 /** DSH's selection for the session has changed. */
-export async function adoptModel(_host: PiHost, session: Pi.AgentSession, selection: HostSelection): Promise<void> {
+export async function adoptModel(session: Pi.AgentSession, selection: HostSelection): Promise<void> {
   // A package may have chosen again since DSH heard of that choice.
   if (!selection.fromPi) await (await started).selection.adopt(session, selection)
 }

@@ -1,5 +1,5 @@
 /** The members of `ctx.ui` that draw, for a session that is shown in DSH's web page. */
-import { interactive } from '../../../vendor/interactive.ts'
+import { createKeybindings, interactive } from '../../../vendor/interactive.ts'
 import type { Pi, PiTui } from '../../../vendor/types.ts'
 import type { PiHost } from '../host.ts'
 import type { OpenSession } from '../session.ts'
@@ -10,6 +10,7 @@ import { Display } from './display.ts'
 import type { Component } from './painter.ts'
 import type { PanelOptions } from './panels.ts'
 import { Reporter } from './reporter.ts'
+import { pageTheme } from './theme.ts'
 
 const { theme } = interactive
 
@@ -48,6 +49,12 @@ function connect(host: PiHost, { id, pi: session }: OpenSession): Display {
   }
   channel.tell.displayOpened(id)
   return display
+}
+
+/** Runs the slow parts of a new display once, and changes none of Pi's shared state. */
+export function warmUp(): void {
+  pageTheme(false)
+  createKeybindings()
 }
 
 export function createPageContext(host: PiHost, session: OpenSession): Omit<Pi.ExtensionUIContext, keyof Dialogs> {

@@ -23,7 +23,7 @@ async function throughDsh(model: Model): Promise<Model> {
 }
 
 async function inheritance(host: PiHost): Promise<Inheritance> {
-  const runtime = host.session?.pi.modelRuntime ?? (await modelOptions(host, undefined)).modelRuntime!
+  const runtime = host.session?.pi.modelRuntime ?? (await modelOptions(undefined)).modelRuntime!
   const registered = runtime.getRegisteredProviderIds()
   const lent = runtime
     .getAvailableSnapshot()
