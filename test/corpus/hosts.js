@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { call, createWorld, textOf, until } from '../rig/index.js'
 
 const OFFLINE = {
-  NODE_OPTIONS: `--import=${new URL('./loopback-only.js', import.meta.url)}`,
+  NODE_OPTIONS: `--import=${new URL('../rig/loopback-only.js', import.meta.url)}`,
   npm_config_offline: 'true',
   PIP_NO_INDEX: '1',
   // The rig sets this for Pi, and providers then skip the discovery that their scenarios test.

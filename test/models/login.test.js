@@ -5,6 +5,7 @@ import { statSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { test } from 'node:test'
 import {
+  addHostRoute,
   age,
   assertNoSecrets,
   AUTH,
@@ -128,13 +129,8 @@ test('/login', async t => {
   }
 
   await t.test("Copilot's route has only the models of the account, also after DSH's own routes change", async () => {
-    const route = { api: 'openai-completions', baseURL: world.model.url, apiKeyEnv: 'DEEPSEEK_API_KEY' }
     for (const name of ['first', 'second']) {
-      await web.rpc('settings.update', {
-        ns: 'llm-pi-ai',
-        patch: { providers: { [name]: { ...route, models: [{ id: name }] } } },
-      })
-      await web.until(async () => (await picker(session))[name])
+      await addHostRoute(world, web, session, name, name)
       await session.command('/logout nobody')
       assert.deepEqual((await picker(session))['github-copilot'], COPILOT_MODELS)
     }

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { repo } from '../rig/index.js'
 import {
+  addHostRoute,
   age,
   AUTH,
   defaultModel,
@@ -96,10 +97,7 @@ test('in dsh web', async t => {
     "a DSH route with a Pi provider's name goes by it in packages, until Pi has a login there",
     async step => {
       await takeCallbackPorts(step)
-      const route = { api: 'openai-completions', baseURL: world.model.url, apiKeyEnv: 'DEEPSEEK_API_KEY' }
-      const providers = { anthropic: { ...route, models: [{ id: 'theirs' }] } }
-      await web.rpc('settings.update', { ns: 'llm-pi-ai', patch: { providers } })
-      await web.until(async () => (await picker(session)).anthropic)
+      await addHostRoute(world, web, session, 'anthropic', 'theirs')
       await session.rpc('selectModel', { provider: 'anthropic', model: 'theirs' })
       assert.equal(await which(), 'anthropic theirs off')
 

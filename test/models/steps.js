@@ -46,6 +46,18 @@ export async function picker(session) {
   return Object.fromEntries(groups.map(group => [group.id, group.models.map(model => model.id)]))
 }
 
+/** Gives DSH's own `llm-pi-ai` adapter a route with one model, which the world's scripted model serves. */
+export async function addHostRoute(world, web, session, route, id) {
+  const settings = {
+    api: 'openai-completions',
+    baseURL: world.model.url,
+    apiKeyEnv: 'DEEPSEEK_API_KEY',
+    models: [{ id }],
+  }
+  await web.rpc('settings.update', { ns: 'llm-pi-ai', patch: { providers: { [route]: settings } } })
+  await web.until(async () => (await picker(session))[route])
+}
+
 export function openQuestions(web) {
   const count = type => web.frames.filter(frame => frame.type === type).length
   return count('question/requested') - count('question/resolved')

@@ -116,7 +116,7 @@ export async function startVendors(t) {
     HTTPS_PROXY: vendors.url,
     NO_PROXY: '127.0.0.1,localhost',
     NODE_EXTRA_CA_CERTS: file,
-    NODE_OPTIONS: `--import=${import.meta.resolve('./loopback-only.js')}`,
+    NODE_OPTIONS: `--import=${import.meta.resolve('../../rig/loopback-only.js')}`,
   }
   return vendors
 }
