@@ -12,16 +12,6 @@ const EXTERNAL = ['@deepseek-ai/*', 'jiti', '@silvia-odwyer/photon-node', 'quick
 const REQUIRE =
   "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);"
 
-/** esbuild drops unused parts of zod, such as its locales, only from a namespace import. DSH loads them at every start. */
-const shakeZod = {
-  name: 'shake-zod',
-  setup: bundler =>
-    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replace("import { z } from 'zod'", "import * as z from 'zod'"),
-      loader: 'ts',
-    })),
-}
-
 /** What a packed plugin takes from the repository as it is. */
 export const copiedFiles = [...manifest.files.filter(name => name !== 'src'), 'README.md', 'LICENSE']
 
@@ -69,7 +59,6 @@ export async function buildPlugin(target) {
     banner: { js: REQUIRE },
     // Keeps a symlinked node_modules' real location out of the bundle's comments.
     preserveSymlinks: true,
-    plugins: [shakeZod],
     metafile: true,
     logLevel: 'warning',
   }

@@ -1,6 +1,6 @@
 /** The `config` of the `pi2dsh` row in a profile's YAML. `config-schema.json` is generated from this schema. */
 import * as z from 'zod'
-// As `z.core.toDotPath`, it would keep all of zod's locales in the bundle.
+// `import { z }`, or `z.core.toDotPath`, would keep all of zod's locales in the bundle.
 import { toDotPath } from 'zod/v4/core'
 import type { PackageEntry } from './abi/protocol/packages.ts'
 

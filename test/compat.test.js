@@ -5,8 +5,8 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { cwdOf, onAgentStart } from '../src/abi/dsh/compat/agents.ts'
 import { eventsOf, isHostContext, pluginMessage } from '../src/abi/dsh/compat/log.ts'
-import { inHostShape, promptChange, resultIn } from '../src/abi/dsh/compat/shapes.ts'
-import { executeTool, listTools } from '../src/abi/dsh/compat/tools.ts'
+import { inBridgeShape, inHostShape, promptChange, resultIn } from '../src/abi/dsh/compat/shapes.ts'
+import { executeNested, listTools } from '../src/abi/dsh/compat/tools.ts'
 import { call, createWorld, piExample, repo } from './rig/index.js'
 
 const text = value => [{ type: 'text', text: value }]
@@ -35,6 +35,8 @@ test('messages take the shape of the log that they go into', () => {
   assert.deepEqual(inHostShape(NEW, wrapped), { id: 'm', role: 'tool', source, ...result })
   for (const log of [OLD, NEW]) assert.partialDeepStrictEqual(resultIn(inHostShape(log, wrapped)), result)
 
+  for (const message of [note, wrapped]) assert.deepEqual(inBridgeShape(inHostShape(NEW, message)), message)
+
   assert.ok(isHostContext({ source: { kind: 'runtime-context' } }))
   assert.deepEqual(eventsOf({ snapshotEvents: () => ['event'] }), ['event'])
 })
@@ -52,10 +54,16 @@ test('a registry that runs batches is asked in its own terms', async () => {
   const schema = { name: 'bash', description: 'Runs', parameters: {} }
   const tools = {
     getAll: () => [{ ...schema, execute() {} }],
-    execute: async ({ calls }) => ({ results: [{ result: calls }] }),
+    execute: async batch => ({ results: [{ result: batch }] }),
   }
   assert.deepEqual(listTools(tools, {}), [schema])
-  const calls = await executeTool(tools, { callId: 'c', name: 'bash', arguments: { command: 'ls' } })
+  const caller = { agent: 'agent', toolSet: 'admitted', token: Symbol() }
+  const { calls, agent, toolSet } = await executeNested(tools, caller, {
+    callId: 'c',
+    name: 'bash',
+    arguments: { command: 'ls' },
+  })
+  assert.deepEqual([agent, toolSet], ['agent', 'admitted'])
   assert.deepEqual(calls, [{ type: 'tool-call', id: 'c', name: 'bash', arguments: '{"command":"ls"}' }])
 })
 

@@ -1,16 +1,10 @@
 /** Looks at Pi's auth.json without Pi, so that listing logins starts no process. It never writes. */
 import { statSync } from 'node:fs'
-import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
-import { isObject, readJson } from '../abi/packages/json-file.ts'
+import { join } from 'node:path'
+import { agentDir } from '../abi/files/home.ts'
+import { isObject, readJson } from '../abi/files/json.ts'
 import { messageOf } from '../abi/protocol/channel.ts'
 import type { LoginMethod } from '../abi/protocol/logins.ts'
-
-/** Pi's agent directory. */
-export function agentDir(): string {
-  const configured = process.env.PI_CODING_AGENT_DIR
-  return configured ? resolve(configured.replace(/^~(?=$|[\\/])/, homedir)) : join(homedir(), '.pi', 'agent')
-}
 
 export const authFile = (): string => join(agentDir(), 'auth.json')
 

@@ -1,7 +1,8 @@
 /** The Cordis service `pi2dshLogins`: who is signed in, and their tokens. */
-import { type LoginMethod, RESERVED_FOR_PI, RESERVED_REASON } from '../abi/protocol/logins.ts'
+import { RESERVED_FOR_PI, RESERVED_REASON } from '../abi/protocol/logins.ts'
+import type { Overview } from '../abi/protocol/ui.ts'
 import { readLogins, settledLogins } from './auth-file.ts'
-import { providerOf, referenceTo } from './references.ts'
+import { providerOf } from './references.ts'
 import type { Routes } from './routes.ts'
 
 declare module '@deepseek-ai/cordis' {
@@ -10,24 +11,13 @@ declare module '@deepseek-ai/cordis' {
   }
 }
 
-export interface LoginStatus {
-  id: string
-  name: string
-  signedIn?: LoginMethod
-  /** DSH's name for its route, and how many models that has, once a process has listed them. */
-  route?: string
-  models?: number
-  /** The credential reference that stands for this login. */
-  reference: string
-}
-
-/** Shown even when signed out. `/login` lists the rest, which takes a process. */
-const PLANS = {
-  'openai-codex': 'OpenAI Codex',
-  anthropic: 'Anthropic',
-  'github-copilot': 'GitHub Copilot',
-  'kimi-coding': 'Kimi For Coding',
-} as Record<string, string>
+/** The names of the main plans, for as long as no process has listed their routes. */
+const PLANS = new Map([
+  ['openai-codex', 'OpenAI Codex'],
+  ['anthropic', 'Anthropic'],
+  ['github-copilot', 'GitHub Copilot'],
+  ['kimi-coding', 'Kimi For Coding'],
+])
 
 export class Logins {
   private readonly routes: Routes
@@ -36,19 +26,11 @@ export class Logins {
     this.routes = routes
   }
 
-  /** The stored logins, then the main plans. It holds no secret and starts no process; a damaged auth.json throws. */
-  list(): LoginStatus[] {
-    const stored = readLogins()
-    const { byProvider } = this.routes.names
-    return [...new Set([...stored.keys(), ...Object.keys(PLANS)])].map(id => {
-      const { name = id, models = [] } = this.routes.get(id) ?? {}
-      return {
-        id,
-        name: name === id && Object.hasOwn(PLANS, id) ? PLANS[id]! : name,
-        reference: referenceTo(id),
-        ...(stored.has(id) && { signedIn: stored.get(id) }),
-        ...(models.length > 0 && { route: byProvider[id], models: models.length }),
-      }
+  /** The stored logins. It holds no secret and starts no process; a damaged auth.json throws. */
+  list(): Overview['logins'] {
+    return [...readLogins()].map(([id, method]) => {
+      const { name = id } = this.routes.get(id) ?? {}
+      return { id, name: name === id ? (PLANS.get(id) ?? id) : name, method }
     })
   }
 

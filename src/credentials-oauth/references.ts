@@ -5,7 +5,7 @@ const PREFIX = 'PI2DSH_OAUTH_'
 export const isLoginReference = (value: unknown): boolean =>
   typeof value === 'string' && value.toUpperCase().startsWith(PREFIX)
 
-export const referenceTo = (provider: string): string => PREFIX + provider.toUpperCase().replace(/[^A-Z0-9]/g, '_')
+const referenceTo = (provider: string): string => PREFIX + provider.toUpperCase().replace(/[^A-Z0-9]/g, '_')
 
 /** The provider that `reference` names: one of `known`, or else the likeliest spelling. */
 export function providerOf(reference: string, known: readonly string[] = []): string {

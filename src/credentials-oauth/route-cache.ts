@@ -1,7 +1,7 @@
 /** Keeps the last list of Pi routes on disk, so that DSH can offer them before, or without, a process. */
-import { createHash } from 'node:crypto'
 import { join } from 'node:path'
-import { isObject, readJsonIfSound, writeJson } from '../abi/packages/json-file.ts'
+import { isObject, readJsonIfSound, writeJson } from '../abi/files/json.ts'
+import { shortHash } from '../abi/files/short-hash.ts'
 import type { PiRoute } from '../abi/protocol/models.ts'
 import type { Places } from '../abi/protocol/packages.ts'
 
@@ -13,9 +13,6 @@ export interface Known {
   files?: string
   packages?: string
 }
-
-export const digest = (value: unknown): string =>
-  createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16)
 
 const isModel = (model: unknown): boolean =>
   isObject(model) && typeof model.id === 'string' && Array.isArray(model.levels) && Array.isArray(model.input)
@@ -31,7 +28,7 @@ export class RouteCache {
 
   /** Profiles share a home but not their packages, so each has a file. */
   constructor({ home, profile }: Places) {
-    this.file = join(home, 'routes', `${digest(profile)}.json`)
+    this.file = join(home, 'routes', `${shortHash(profile)}.json`)
   }
 
   /** A file that is damaged or of another version counts as none. */

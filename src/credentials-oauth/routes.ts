@@ -5,12 +5,14 @@ import type { Context } from '@deepseek-ai/cordis'
 import { placesOf } from '../abi/dsh/compat/profile.ts'
 import type { Host } from '../abi/dsh/host.ts'
 import type { ExtensionProcess } from '../abi/dsh/process.ts'
+import { agentDir } from '../abi/files/home.ts'
+import { shortHash } from '../abi/files/short-hash.ts'
 import type { PiRoute } from '../abi/protocol/models.ts'
 import { pluginVersion } from '../manifest.ts'
 import { PiAdapter } from './adapter.ts'
-import { agentDir, authFile, readLogins, settledLogins } from './auth-file.ts'
+import { authFile, readLogins, settledLogins } from './auth-file.ts'
 import { HostLink } from './host-link.ts'
-import { digest, type Known, RouteCache } from './route-cache.ts'
+import { type Known, RouteCache } from './route-cache.ts'
 import { RouteNames } from './route-names.ts'
 
 declare module '@deepseek-ai/cordis' {
@@ -118,12 +120,12 @@ export class Routes {
 
   private look(logins: Map<string, string>): void {
     this.logins = [...logins.keys()]
-    this.files = digest([pluginVersion, agentDir(), [...logins].sort(), modelsFileTime()])
+    this.files = shortHash([pluginVersion, agentDir(), [...logins].sort(), modelsFileTime()])
     this.offer()
   }
 
   private adopt(host: Host): void {
-    const packages = digest([host.config.piPackages, host.config.importPiSettings])
+    const packages = shortHash([host.config.piPackages, host.config.importPiSettings])
     if (packages !== this.known.packages && this.reports.keys().every(running => !running.alive)) {
       this.known = { routes: this.known.routes.filter(route => !route.grounds.includes('package')) }
     }

@@ -9,6 +9,7 @@ import { toPiContext } from '../../src/abi/convert/context.ts'
 import { toDshContent, toDshMessage, toDshUsage, toPiInput, toPiUsage } from '../../src/abi/convert/messages.ts'
 import { redact, secretsIn } from '../../src/abi/convert/redact.ts'
 import { PiAnswer } from '../../src/abi/convert/stream.ts'
+import { inBridgeShape } from '../../src/abi/dsh/compat/shapes.ts'
 import { repo } from '../../scripts/repo.js'
 
 const { BlockAssembler } = await import(
@@ -173,7 +174,7 @@ test('the tool and system roles of later DSH releases are understood', async () 
     { role: 'tool', toolCallId: 'c', isError: true, content: said('no such file') },
     { role: 'unheard-of', content: said('skipped') },
   ]
-  const context = await toPiContext({ messages }, images)
+  const context = await toPiContext({ messages: messages.map(inBridgeShape) }, images)
   assert.equal(context.systemPrompt, 'Be brief.')
   assert.deepEqual(context.messages.slice(1), [
     {

@@ -1,6 +1,7 @@
 // A scratch profile on which a test calls the package layer directly, for cases too many to start DSH for each.
+import { settleLoad } from '../../src/abi/packages/assemble.ts'
 import { runPackageCommand } from '../../src/abi/packages/commands.ts'
-import { resolvePackages, settleLoad } from '../../src/abi/packages/resolve.ts'
+import { resolvePackages } from '../../src/abi/packages/resolve.ts'
 import { Sandbox } from '../rig/sandbox.js'
 
 export const PROFILE = '$DSH_HOME/profiles/web'
@@ -29,7 +30,7 @@ class Profile extends Sandbox {
   async resolve(entries = this.entries) {
     this.entries = entries
     const result = await resolvePackages(this.options)
-    await settleLoad(this.options, [])
+    await settleLoad([], [])
     return { ...result, names: result.packages.map(each => [each.name, each.version].filter(Boolean).join('@')) }
   }
 

@@ -1,5 +1,5 @@
 /** The conversation of a DSH request, as a Pi provider takes it. */
-import type { ContentBlock, GenerateOptions, Message, ToolResultBlock } from '@deepseek-ai/dsh-llm'
+import type { GenerateOptions, Message } from '@deepseek-ai/dsh-llm'
 import type { PiAi } from '../../vendor/types.ts'
 import type { ModelRequest } from '../protocol/models.ts'
 import { DSH_API, type Images, textOf, toPiAnswer, toPiContent, toPiUsage } from './messages.ts'
@@ -26,12 +26,6 @@ function toPiAssistant({ content: blocks, source }: Message): PiAi.AssistantMess
   return { ...message, usage: toPiUsage(undefined) }
 }
 
-/** Later DSH releases give a result a role of its own instead of a block in a user message. */
-function resultsIn(message: Message): Omit<ToolResultBlock, 'type'>[] {
-  if ('toolCallId' in message) return [message as Message & Omit<ToolResultBlock, 'type'>]
-  return message.content.filter((block: ContentBlock) => block.type === 'tool-result')
-}
-
 export async function toPiContext(
   request: Pick<GenerateOptions, 'system' | 'tools' | 'messages'>,
   images: Pick<Images, 'load'>,
@@ -47,7 +41,8 @@ export async function toPiContext(
       for (const block of message.content) if (block.type === 'tool-call') toolNames.set(block.id, block.name)
       messages.push(toPiAssistant(message))
     } else {
-      for (const { toolCallId, content: blocks, isError = false } of resultsIn(message)) {
+      const results = message.content.filter(block => block.type === 'tool-result')
+      for (const { toolCallId, content: blocks, isError = false } of results) {
         const content = await toPiContent(blocks, images)
         const toolName = toolNames.get(toolCallId) ?? 'unknown'
         messages.push({ role: 'toolResult', toolCallId, toolName, content, isError, timestamp: 0 })

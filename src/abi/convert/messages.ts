@@ -98,7 +98,7 @@ export async function toPiInput(
   const content = await toPiContent(blocks, images)
   if (source.kind === 'user') return { role: 'user', content, timestamp }
   const ours = source as { customType?: string; display?: boolean }
-  const from = source.kind === 'plugin' ? source.plugin : source.kind.replace(/^plugin:/, '')
+  const from = source.kind === 'plugin' ? source.plugin : source.kind
   const customType = ours.customType ?? `dsh:${from}`
   return { role: 'custom', customType, content, display: ours.display ?? true, timestamp }
 }

@@ -14,11 +14,17 @@ export function secretsIn(pasted: string): string[] {
   return [pasted, ...pasted.split('#'), ...(code ? [code] : [])]
 }
 
-export function redact(text: string, secrets: readonly string[]): string {
+/** Puts `mark` in the place of each secret. The longest go first, so that no part of one is left standing. */
+export function mask(text: string, secrets: readonly string[], mark: string, shortest = SHORTEST_SECRET): string {
   return secrets
+    .filter(secret => secret.length >= shortest)
+    .sort((a, b) => b.length - a.length)
+    .reduce((rest, secret) => rest.replaceAll(secret, mark), text)
+}
+
+export function redact(text: string, secrets: readonly string[]): string {
+  const forms = secrets
     .filter(secret => secret.length >= SHORTEST_SECRET)
     .flatMap(secret => [secret, encodeURIComponent(secret.toWellFormed())])
-    .sort((a, b) => b.length - a.length)
-    .reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text)
-    .replace(SECRET_FIELD, `$1${HIDDEN}`)
+  return mask(text, forms, HIDDEN).replace(SECRET_FIELD, `$1${HIDDEN}`)
 }

@@ -4,17 +4,17 @@
  */
 import { hash } from 'node:crypto'
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { pluginRoot } from '../../manifest.ts'
 import { piRoot } from '../../vendor/locate.ts'
+import { defaultDataDir } from '../files/home.ts'
 import { dropEarly, launchEarly } from './launch.ts'
 
 /** Each profile has its own copy of the plugin. */
 const noteIn = (home: string): string => join(home, 'head-start', hash('sha256', pluginRoot))
 
 export function takeHeadStart(): void {
-  const home = join(process.env.DSH_HOME || join(homedir(), '.dsh'), 'pi2dsh')
+  const home = defaultDataDir()
   try {
     if (existsSync(noteIn(home))) launchEarly({ piRoot: piRoot(), cwd: process.cwd(), home })
   } catch {

@@ -5,7 +5,7 @@ import type { Session, SessionEvent } from '@deepseek-ai/dsh-session'
 import { DSH_API, textOf, toPiAnswer, toPiContent, toPiInput, toPiUsage } from '../convert/messages.ts'
 import type { CompactionItem, HistoryItem } from '../protocol/api.ts'
 import { eventsOf, isHostContext, keyOf } from './compat/log.ts'
-import { resultIn } from './compat/shapes.ts'
+import { inBridgeShape, resultIn } from './compat/shapes.ts'
 import { imagesOf } from './images.ts'
 import type { Conversation } from './loop/conversation.ts'
 
@@ -86,7 +86,12 @@ export async function sendHistory(
         },
       })
     } else if (event.type === 'user/message') {
-      send(compactionOf(events, event) ?? { ...head, message: await toPiInput(event.data, timestamp, images) })
+      send(
+        compactionOf(events, event) ?? {
+          ...head,
+          message: await toPiInput(inBridgeShape(event.data), timestamp, images),
+        },
+      )
     }
   }
 }

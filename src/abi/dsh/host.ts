@@ -10,6 +10,8 @@ import { maskSecrets } from '../logs/secrets.ts'
 import type { Contributions, LoadOptions, LoadReport, Notice, Report, Surface } from '../protocol/api.ts'
 import { messageOf } from '../protocol/channel.ts'
 import { LOCK_FILE, type Places, type Problem } from '../protocol/packages.ts'
+import { parentOf } from './compat/agents.ts'
+import { createScope } from './compat/imports.ts'
 import { placesOf, type Profile, profileOf } from './compat/profile.ts'
 import { holdCallsUntilSuccessor } from './faults/handover.ts'
 import { IdleLimit, isIdle } from './faults/idle.ts'
@@ -31,6 +33,8 @@ declare module '@deepseek-ai/cordis' {
     'pi2dsh/session'(session: Session): void
     /** Awaited before a session's next request: once at its start, and again whenever it gets a new process. */
     'pi2dsh/prepare'(session: Session): void | Promise<void>
+    /** `/pi status` is being written. A feature may add lines about the session. */
+    'pi2dsh/status'(session: Session | undefined, lines: string[]): void
     /** Something to show. Without a session id it concerns all sessions. */
     'pi2dsh/notice'(notice: Notice, sessionId: string | undefined): void
     /** A package has replaced one session with another. */
@@ -135,11 +139,17 @@ export class Host {
 
   /** The session whose packages apply to `agent`: its own, or for a subagent that of its root. */
   sessionOf(agent: Agent | undefined): Session | undefined {
-    while (agent && !this.sessions.has(agent.id)) {
-      const { origin, parentSession } = agent.session.header
-      agent = origin === 'subagent' && parentSession ? this.ctx.agents.get(parentSession) : undefined
-    }
+    while (agent && !this.sessions.has(agent.id)) agent = parentOf(this.ctx, agent)
     return agent && this.sessions.get(agent.id)
+  }
+
+  /** A context for what should exist for a subagent alone, and go with it or with the plugin. */
+  scopeOf(agent: Agent): Context {
+    const scope = createScope(this.ctx, agent)
+    scope.ctx.on('agent/disposed', ended => {
+      if (ended.agent === agent) scope.dispose().catch(error => this.reportFailure(error))
+    })
+    return scope.ctx
   }
 
   sessionOn(running: ExtensionProcess): Session | undefined {

@@ -1,13 +1,11 @@
 /** Adopts DSH's agents as they start, and lets go of them when they end. */
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { SessionInfo } from '../protocol/api.ts'
-import { onAgentStart } from './compat/agents.ts'
+import { isSubagent, onAgentStart } from './compat/agents.ts'
 import { sendHistory } from './history.ts'
 import type { Host } from './host.ts'
 import { Session } from './session.ts'
 import { adoptSubagent } from './subagents.ts'
-
-const isSubagent = (agent: Agent): boolean => agent.session.header.origin === 'subagent'
 
 function adopt(host: Host, agent: Agent, reason: SessionInfo['reason']): Session {
   const session = new Session(host, agent, reason)

@@ -1,7 +1,6 @@
 /** Gives a DSH subagent the Pi tools and skills of its root session. Its calls pass the guards in `loop/guards.ts`. */
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import { isPiChild } from './children/index.ts'
-import { createScope } from './compat/imports.ts'
 import type { Host } from './host.ts'
 import type { Conversation } from './loop/conversation.ts'
 import { ToolSet } from './loop/tool-set.ts'
@@ -17,11 +16,7 @@ export function adoptSubagent(host: Host, agent: Agent): void {
   const session = host.sessionOf(agent)
   const parent = conversationAbove(host, agent)
   if (!session || !parent?.tools.loadout || isPiChild(agent.id)) return
-  const scope = createScope(host.ctx, agent)
-  const tools = new ToolSet(host, agent, scope.ctx)
-  tools.inherit(parent.tools)
-  new Skills(scope.ctx).set(session.contributions?.skills ?? [])
-  scope.ctx.on('agent/disposed', ended => {
-    if (ended.agent === agent) scope.dispose().catch(error => host.reportFailure(error))
-  })
+  const scope = host.scopeOf(agent)
+  new ToolSet(host, agent, scope).inherit(parent.tools)
+  new Skills(scope).set(session.contributions?.skills ?? [])
 }

@@ -1,4 +1,5 @@
 /** Keeps the secrets in the environment out of logs and errors. */
+import { mask } from '../convert/redact.ts'
 
 const SECRET_NAME = /token|secret|passw(or)?d|passphrase|credential|cookie|api_?key|(^|_)(key|pat|pass|auth)$/i
 
@@ -12,11 +13,8 @@ const SHORTEST_SECRET = 8
 
 /** Reads the environment on every call, because packages add keys to it. */
 export function maskSecrets(text: string): string {
-  return Object.entries(process.env)
-    .map(([name, value = '']) =>
-      SECRET_NAME.test(name) && !NOT_A_SECRET.test(name) ? value.trim() : (URL_PASSWORD.exec(value)?.[1] ?? ''),
-    )
-    .filter(secret => secret.length >= SHORTEST_SECRET)
-    .sort((a, b) => b.length - a.length)
-    .reduce((masked, secret) => masked.replaceAll(secret, '***'), text)
+  const secrets = Object.entries(process.env).map(([name, value = '']) =>
+    SECRET_NAME.test(name) && !NOT_A_SECRET.test(name) ? value.trim() : (URL_PASSWORD.exec(value)?.[1] ?? ''),
+  )
+  return mask(text, secrets, '***', SHORTEST_SECRET)
 }

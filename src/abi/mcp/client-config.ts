@@ -1,6 +1,6 @@
 /** Turns a server entry into the config of DSH's MCP client. */
-import { homedir } from 'node:os'
 import { resolve } from 'node:path'
+import { expandHome } from '../files/home.ts'
 import type { ServerEntry } from './entry.ts'
 import { expandArgument, expandUrl, expandValue, type Environment } from './references.ts'
 
@@ -56,7 +56,7 @@ export async function clientConfig(entry: ServerEntry, env: Environment, cwd: st
     return { transport: 'streamable-http', ...(await httpFields(entry, env, cwd)), toolCallTimeoutMs }
   }
   if (!entry.command) throw new Error('a stdio server needs "command"')
-  const expand = (text: string) => expandArgument(text, env).replace(/^~(?=$|[\\/])/, homedir)
+  const expand = (text: string) => expandHome(expandArgument(text, env))
   return {
     transport: 'stdio',
     command: expand(entry.command),

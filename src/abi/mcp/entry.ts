@@ -1,5 +1,5 @@
 /** One entry of an `mcpServers` object, with the fields that Pi and other MCP clients write. */
-import { z } from 'zod'
+import * as z from 'zod'
 
 /** Files are typed by hand, so a known key counts in any letter case and `null` counts as absent. */
 export function withKnownKeys(value: unknown, keys: string[]): unknown {

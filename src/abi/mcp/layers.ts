@@ -1,7 +1,7 @@
 /** Pi's MCP files, merged into one list of servers. */
 import { readFile } from 'node:fs/promises'
 import type { ParseError } from 'jsonc-parser'
-import { z } from 'zod'
+import * as z from 'zod'
 import { parseEntry, serverKey, serverLabel, withKnownKeys, type Server } from './entry.ts'
 import { literalSecrets } from './secrets.ts'
 

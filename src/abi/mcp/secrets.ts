@@ -1,4 +1,5 @@
 /** Keeps a server's secrets out of its file and out of messages. */
+import { mask } from '../convert/redact.ts'
 import type { ServerEntry } from './entry.ts'
 import { isLiteral } from './references.ts'
 
@@ -24,14 +25,11 @@ export function literalSecrets(entry: ServerEntry): string[] {
     .map(([field]) => field)
 }
 
-/** Shorter values are flags and ports, and masking them would garble the message. */
-const SHORTEST_SECRET = 6
-
 /** Masks each value, and each word of it, so that the token of `Bearer <token>` is masked too. */
 export function redact(message: string, values: string[]): string {
-  return values
-    .flatMap(value => [value, ...value.split(/\s+/)])
-    .filter(value => value.length >= SHORTEST_SECRET)
-    .sort((a, b) => b.length - a.length)
-    .reduce((masked, value) => masked.replaceAll(value, '***'), message)
+  return mask(
+    message,
+    values.flatMap(value => [value, ...value.split(/\s+/)]),
+    '***',
+  )
 }

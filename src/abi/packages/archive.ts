@@ -11,7 +11,7 @@ export async function unpackPublished(
   integrity: string | undefined,
   folder: string,
   options: NpmOptions,
-) {
+): Promise<void> {
   const archive = await downloadArchive(dirname(folder), spec, options)
   const bytes = await readFile(archive)
   const matches = (hash: string) => {

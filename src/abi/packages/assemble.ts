@@ -24,7 +24,7 @@ export interface Plan {
   complete: boolean
 }
 
-export interface LoadError {
+interface LoadError {
   path: string
   error: string
 }
@@ -91,8 +91,11 @@ function skippedNote({ written, kind }: Item, skipped: string[]): string | undef
   return `install scripts were skipped for ${skipped.join(', ')}; to run them, ${how}`
 }
 
-/** Settles every install that this process was given and has not settled yet. */
-export async function settle(failed: ResolvedPackage[], errors: LoadError[]): Promise<boolean> {
+/**
+ * Call after loading what `assemble` gave this process, with the packages that threw. Resolves to true when one of them
+ * went back to its previous version, which a fresh process will then load.
+ */
+export async function settleLoad(failed: ResolvedPackage[], errors: LoadError[]): Promise<boolean> {
   let rolledBack = false
   const unsettled = [...running.values()]
   running.clear()

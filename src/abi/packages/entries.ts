@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import type { PackageEntry, Problem } from '../protocol/packages.ts'
-import { readJsonIfSound } from './json-file.ts'
+import { readJsonIfSound } from '../files/json.ts'
 import type { Want } from './pins.ts'
 import type { Filter } from './resources.ts'
 import { parseSource, withoutCredentials, type Source } from './source.ts'
@@ -32,7 +32,9 @@ export interface Item {
 }
 
 /** One item for each distinct package. `complete` is false when an entry could not be understood. */
-export async function planItems(listings: Listing[]) {
+export async function planItems(
+  listings: Listing[],
+): Promise<{ items: Item[]; problems: Problem[]; complete: boolean }> {
   const items: Item[] = []
   const problems: Problem[] = []
   let complete = true
@@ -62,7 +64,10 @@ export async function planItems(listings: Listing[]) {
 }
 
 /** The files of a local source, or a copy that the profile or Pi has installed. Throws for a missing path. */
-export async function findOnDisk(source: Source, { base, kind }: Pick<Listing, 'base' | 'kind'>) {
+export async function findOnDisk(
+  source: Source,
+  { base, kind }: Pick<Listing, 'base' | 'kind'>,
+): Promise<string | undefined> {
   if (source.type === 'local') {
     if (existsSync(source.path)) return realpathSync(source.path)
     throw new Error(`was not found at ${source.path}; correct the path, or put npm: or git: before a package's address`)

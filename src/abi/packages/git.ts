@@ -16,7 +16,12 @@ const SETTINGS = [
 const STALL = { GIT_HTTP_LOW_SPEED_LIMIT: '1', GIT_HTTP_LOW_SPEED_TIME: '60' }
 
 /** Fills `folder` with the files of `pinned`, else of the source's ref, and resolves to their commit. */
-export async function checkOut(source: GitSource, folder: string, pinned?: string, signal?: AbortSignal) {
+export async function checkOut(
+  source: GitSource,
+  folder: string,
+  pinned?: string,
+  signal?: AbortSignal,
+): Promise<string> {
   const git = (...args: string[]) =>
     run('git', [...SETTINGS.flatMap(setting => ['-c', setting]), ...args], { cwd: folder, env: STALL, signal })
   const wanted = pinned ?? source.ref ?? 'HEAD'

@@ -1,7 +1,8 @@
 /** What this machine knows about the pins of one lock file. The file is also that lock's claim on the store. */
 import { join } from 'node:path'
-import { isObject, readJsonIfSound, writeJson } from './json-file.ts'
-import { shortHash, type Pin } from './lock.ts'
+import { isObject, readJsonIfSound, writeJson } from '../files/json.ts'
+import { shortHash } from '../files/short-hash.ts'
+import { type Pin } from './lock.ts'
 
 /** A profile or a project, with its lock file. */
 export interface Site {

@@ -3,19 +3,24 @@ import { existsSync } from 'node:fs'
 import { mkdir, rename, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { checkOut } from './git.ts'
-import { isObject, readJson, readJsonIfSound, type JsonObject } from './json-file.ts'
+import { isObject, readJson, readJsonIfSound, type JsonObject } from '../files/json.ts'
 import type { Pin, Tree } from './lock.ts'
 import { installTree, runScripts, type NpmOptions } from './npm.ts'
 import type { NpmSource, RemoteSource } from './source.ts'
 import { exclusively, folderName, markReady, openFolder, packageRoot, storePath, withScratch } from './store.ts'
 
 /** Fills `folder` with `pinned`, else with what the source means now. No script runs. */
-export async function fetchSource(source: RemoteSource, folder: string, pinned: Pin | undefined, options: NpmOptions) {
+export async function fetchSource(
+  source: RemoteSource,
+  folder: string,
+  pinned: Pin | undefined,
+  options: NpmOptions,
+): Promise<Pin> {
   const root = packageRoot(folder, source)
   if (source.type === 'git') {
     const commit = await checkOut(source, root, pinned?.commit, options.signal)
     const tree = await installDependencies(root, pinned?.tree, options)
-    return { source: source.canonical, commit, tree } satisfies Pin
+    return { source: source.canonical, commit, tree }
   }
   const manifest = wrapper(source, pinned?.version ?? source.wanted ?? 'latest')
   const tree = await installTree(folder, manifest, pinned && fullTree(source, pinned), options)
@@ -23,7 +28,7 @@ export async function fetchSource(source: RemoteSource, folder: string, pinned: 
   const path = `node_modules/${source.name}`
   const { version, integrity, ...rest } = tree[path] ?? {}
   if (!version || !integrity) throw new Error('the registry gives no integrity for it, so it cannot be pinned')
-  return { source: source.canonical, version, integrity, tree: { ...tree, [path]: rest } } satisfies Pin
+  return { source: source.canonical, version, integrity, tree: { ...tree, [path]: rest } }
 }
 
 /** Installs what the package in `root` depends on into its own `node_modules`. No script runs. */
@@ -35,9 +40,14 @@ export async function installDependencies(root: string, pinned: Tree | undefined
 }
 
 /** Resolves to the pin and its store folder, which is ready and claimed by this process. */
-export function install(home: string, source: RemoteSource, pinned: Pin | undefined, options: NpmOptions) {
+export function install(
+  home: string,
+  source: RemoteSource,
+  pinned: Pin | undefined,
+  options: NpmOptions,
+): Promise<{ pin: Pin; folder: string }> {
   return withScratch(home, async scratch => {
-    const pin: Pin = await fetchSource(source, scratch, pinned, options)
+    const pin = await fetchSource(source, scratch, pinned, options)
     const folder = folderName(source, pin, options.allowScripts)
     const path = storePath(home, folder)
     await exclusively(home, folder, async () => {
@@ -67,7 +77,7 @@ export interface InstallScript {
 }
 
 /** The scripts that npm would run for a fetched source. */
-export function installScripts(folder: string, source: RemoteSource, tree: Tree): InstallScript[] {
+function installScripts(folder: string, source: RemoteSource, tree: Tree): InstallScript[] {
   const project = source.type === 'git' ? packageRoot(folder, source) : folder
   const own = source.type === 'git' ? scriptsOf(project, true) : []
   return [...own, ...Object.keys(tree).flatMap(path => scriptsOf(join(project, path), false))]

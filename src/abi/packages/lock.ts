@@ -1,7 +1,7 @@
 /** The lock file: what each npm and git entry resolved to. It is meant to be shared, so it names no machine. */
-import { createHash } from 'node:crypto'
 import { rmSync } from 'node:fs'
-import { isObject, readJson, writeJson } from './json-file.ts'
+import { isObject, readJson, writeJson } from '../files/json.ts'
+import { shortHash } from '../files/short-hash.ts'
 
 const LOCK_VERSION = 1
 
@@ -58,10 +58,6 @@ export function writeLock(file: string, lock: Lock): void {
   if (Object.keys(lock).length === 0) return rmSync(file, { force: true })
   const sorted = Object.entries(lock).sort(([a], [b]) => (a < b ? -1 : 1))
   writeJson(file, { lockVersion: LOCK_VERSION, packages: Object.fromEntries(sorted) })
-}
-
-export function shortHash(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16)
 }
 
 /** Equal for two pins of the same code, however their entries were written. */

@@ -2,7 +2,7 @@
 import { existsSync, lstatSync } from 'node:fs'
 import { copyFile, mkdtemp, rename, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { readJson, type JsonObject } from './json-file.ts'
+import { readJson, type JsonObject } from '../files/json.ts'
 import type { Tree } from './lock.ts'
 import { ProgramError, run } from './run.ts'
 
@@ -93,7 +93,12 @@ async function npm<T>(
 }
 
 /** Installs the dependencies of `manifest`, exactly those of `pinned` if given, and runs no script. */
-export async function installTree(folder: string, manifest: JsonObject, pinned: Tree | undefined, options: NpmOptions) {
+export async function installTree(
+  folder: string,
+  manifest: JsonObject,
+  pinned: Tree | undefined,
+  options: NpmOptions,
+): Promise<Tree> {
   const args = ['install', '--ignore-scripts', ...(pinned ? [] : ['--prefer-online'])]
   const tree = await npm(folder, { manifest, tree: pinned }, args, options, () => readTree(folder))
   if (!pinned) return tree
@@ -109,7 +114,7 @@ export async function installTree(folder: string, manifest: JsonObject, pinned: 
 }
 
 /** Installs `tree` again with scripts on. Scripts record absolute paths, so `folder` must be the final one. */
-export async function runScripts(folder: string, manifest: JsonObject, tree: Tree, options: NpmOptions) {
+export async function runScripts(folder: string, manifest: JsonObject, tree: Tree, options: NpmOptions): Promise<void> {
   await npm(folder, { manifest, tree }, ['install', '--no-ignore-scripts'], options, () => {})
 }
 

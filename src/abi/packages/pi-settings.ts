@@ -3,7 +3,7 @@ import { existsSync, statSync } from 'node:fs'
 import { dirname, join, relative, sep } from 'node:path'
 import type { PackageEntry, Problem, ResolvedPackage } from '../protocol/packages.ts'
 import type { Listing } from './entries.ts'
-import { isObject, readJson, type JsonObject } from './json-file.ts'
+import { isObject, readJson, type JsonObject } from '../files/json.ts'
 import { byKind, hasContent, identify, KINDS, packageManager } from './resources.ts'
 
 export interface PiFolder {

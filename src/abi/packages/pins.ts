@@ -113,7 +113,12 @@ async function inParallel<T>(items: T[], task: (item: T) => Promise<void>): Prom
  * One outcome for each want. With nothing missing it takes no lock and starts no program.
  * When `complete`, the wants are all that the site lists, and other pins are dropped. Throws if the lock is damaged.
  */
-export async function providePins(site: Site, wants: Want[], complete: boolean, progress: Progress) {
+export async function providePins(
+  site: Site,
+  wants: Want[],
+  complete: boolean,
+  progress: Progress,
+): Promise<Map<Want, Outcome>> {
   const outcomes = new Map<Want, Outcome>()
   const survey = (books: Books) => {
     for (const id of complete ? Object.keys({ ...books.lock, ...books.history }) : []) {

@@ -1,10 +1,10 @@
 /** Resolves what a trusted project keeps in its `.pi` folder. */
 import { join } from 'node:path'
 import { pi } from '../../vendor/pi.ts'
+import { shortHash } from '../files/short-hash.ts'
 import { LOCK_FILE, type Places } from '../protocol/packages.ts'
 import { assemble, type Plan, type Resolution } from './assemble.ts'
 import { planItems } from './entries.ts'
-import { shortHash } from './lock.ts'
 import { readPiFolder } from './pi-settings.ts'
 import { planProfile, type ResolveOptions } from './resolve.ts'
 

@@ -1,8 +1,8 @@
 /** Resolves `piPackages`, and the user's Pi set-up when asked, to packages on disk. */
 import { join } from 'node:path'
 import { pi } from '../../vendor/pi.ts'
-import { LOCK_FILE, type PackageEntry, type Places, type ResolvedPackage } from '../protocol/packages.ts'
-import { assemble, settle, type LoadError, type Plan, type Resolution } from './assemble.ts'
+import { LOCK_FILE, type PackageEntry, type Places } from '../protocol/packages.ts'
+import { assemble, type Plan, type Resolution } from './assemble.ts'
 import { planItems, type Listing } from './entries.ts'
 import { readPiFolder } from './pi-settings.ts'
 
@@ -31,16 +31,4 @@ export async function planProfile({ entries, places, importPiSettings }: Resolve
 /** Installs what is missing. A bad entry gives one problem and leaves the others working. */
 export async function resolvePackages(options: ResolveOptions): Promise<Resolution> {
   return assemble(await planProfile(options), options.progress)
-}
-
-/**
- * Call after loading what `resolvePackages` or `resolveProject` gave this process, with the packages that threw.
- * Resolves to true when one of them went back to its previous version, which a fresh process will then load.
- */
-export function settleLoad(
-  _options: ResolveOptions,
-  failed: ResolvedPackage[],
-  errors: LoadError[] = [],
-): Promise<boolean> {
-  return settle(failed, errors)
 }

@@ -3,7 +3,7 @@ import { statSync } from 'node:fs'
 import { basename, dirname, extname, join } from 'node:path'
 import { pi } from '../../vendor/pi.ts'
 import type { Pi } from '../../vendor/types.ts'
-import { readJsonIfSound } from './json-file.ts'
+import { readJsonIfSound } from '../files/json.ts'
 
 export const KINDS = ['extensions', 'skills', 'prompts', 'themes'] as const
 export type Kind = (typeof KINDS)[number]

@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto'
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { isObject, readJson, readJsonIfSound, writeJson } from './json-file.ts'
-import { shortHash } from './lock.ts'
+import { isObject, readJson, readJsonIfSound, writeJson } from '../files/json.ts'
+import { shortHash } from '../files/short-hash.ts'
 
 export const SNAPSHOT_FILE = 'pi2dsh-snapshot.json'
 export const SNAPSHOT_VERSION = 1

@@ -6,7 +6,7 @@ import { unpackPublished } from './archive.ts'
 import type { CommandOptions } from './commands.ts'
 import { buildReport, type Report } from './inspect/report.ts'
 import { fetchSource, installDependencies } from './install.ts'
-import { isObject, readJsonIfSound, writeJson } from './json-file.ts'
+import { isObject, readJsonIfSound, writeJson } from '../files/json.ts'
 import type { Pin } from './lock.ts'
 import type { NpmOptions } from './npm.ts'
 import { identify, isFile } from './resources.ts'
@@ -16,7 +16,11 @@ import { understand, type Spec } from './spec.ts'
 import { packageRoot, withScratch } from './store.ts'
 
 /** Resolves to the report and the number of files. `target` is left as it was unless all went well. */
-export async function snapshot(text: string, target: string, options: CommandOptions) {
+export async function snapshot(
+  text: string,
+  target: string,
+  options: CommandOptions,
+): Promise<{ report: Report; files: number }> {
   requireEmpty(target)
   const { places, signal } = options
   const spec = await understand(text, options)
@@ -65,7 +69,7 @@ async function gather({ source, root, pin }: Spec, scratch: string, options: Npm
     await installDependencies(folder, undefined, options)
     return undefined
   }
-  const fetched: Pin = await fetchSource(source, scratch, pin, options)
+  const fetched = await fetchSource(source, scratch, pin, options)
   if (source.type === 'npm') await usePublished(source, fetched, scratch, options)
   return fetched
 }

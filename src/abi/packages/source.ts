@@ -1,8 +1,8 @@
 /** Turns what a user wrote in `piPackages` into an npm, git or local source. */
 import { existsSync } from 'node:fs'
-import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { expandHome } from '../files/home.ts'
 import { packageManager } from './resources.ts'
 
 interface Identified {
@@ -51,8 +51,7 @@ export function withoutCredentials(text: string): string {
 /** Expands `~` and `file:` URLs, and starts a relative path at `base`. */
 export function absolutePath(path: string, base: string): string {
   if (/^file:\/\//i.test(path)) return resolve(fileURLToPath(path))
-  if (/^~(?:$|[\\/])/.test(path)) return join(homedir(), path.slice(1))
-  return resolve(base, path.replace(/^file:/i, ''))
+  return resolve(base, expandHome(path).replace(/^file:/i, ''))
 }
 
 /** Throws when `text` is no source. Pi's own settings know no bare npm names, so `bareNames` is off for them. */

@@ -1,8 +1,9 @@
 /** Keeps V8's bytecode for the modules that jiti evaluates, which Node's own compile cache does not cover. */
-import { hash, randomUUID } from 'node:crypto'
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { hash } from 'node:crypto'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import vm from 'node:vm'
+import { replaceFile } from '../files/replace.ts'
 
 /** A file is a SHA-256 of the source and the bytecode, then the bytecode. V8 checks neither, and trusts what it gets. */
 const DIGEST_BYTES = 32
@@ -39,10 +40,7 @@ export function keepBytecode(folder: string, sign: string): () => void {
     try {
       for (const [file, { source, script }] of unsaved) {
         const bytecode = script.createCachedData()
-        const draft = `${file}.${randomUUID()}.tmp`
-        mkdirSync(folder, { recursive: true })
-        writeFileSync(draft, Buffer.concat([digestOf(source, bytecode), bytecode]))
-        renameSync(draft, file)
+        replaceFile(file, Buffer.concat([digestOf(source, bytecode), bytecode]))
       }
     } catch {
       // A cache that cannot be written only costs time.

@@ -1,6 +1,7 @@
 /** The state of one extension process: its packages, and the session that it serves. */
 import { pi } from '../../vendor/pi.ts'
-import { resolvePackages, type ResolveOptions, settleLoad } from '../packages/resolve.ts'
+import { settleLoad } from '../packages/assemble.ts'
+import { resolvePackages, type ResolveOptions } from '../packages/resolve.ts'
 import type { DshApi, LoadOptions, LoadReport, PiApi, Report } from '../protocol/api.ts'
 import { capabilities, type CapabilityName } from '../protocol/capabilities.ts'
 import type { Channel } from '../protocol/channel.ts'
@@ -42,7 +43,7 @@ export class PiHost {
     const { packages, problems } = await resolvePackages(this.resolveOptions)
     for (const problem of problems) this.channel.tell.report(problem)
     const failed = await this.resources.add(packages)
-    const stale = await settleLoad(this.resolveOptions, failed, this.resources.getExtensions().errors)
+    const stale = await settleLoad(failed, this.resources.getExtensions().errors)
     for (const hook of this.afterLoad) await hook()
     const complete = failed.length === 0 && problems.every(problem => problem.severity !== 'error')
     return { ...contributionsOf(this), stale, complete }

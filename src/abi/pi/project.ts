@@ -1,7 +1,7 @@
 /** Loads the resources in a project's `.pi` folder, if the project is trusted. */
 import type { Pi } from '../../vendor/types.ts'
+import { settleLoad } from '../packages/assemble.ts'
 import { resolveProject } from '../packages/project.ts'
-import { settleLoad } from '../packages/resolve.ts'
 import { projectTrust } from '../packages/trust.ts'
 import type { SessionInfo } from '../protocol/api.ts'
 import { messageOf } from '../protocol/channel.ts'
@@ -28,7 +28,7 @@ export async function loadProject(host: PiHost, session: SessionInfo): Promise<v
   const { packages, problems } = await resolveProject({ ...host.resolveOptions, cwd })
   for (const problem of problems) host.channel.tell.report(problem)
   const failed = await host.resources.add(packages)
-  if (await settleLoad(host.resolveOptions, failed, host.resources.getExtensions().errors)) {
+  if (await settleLoad(failed, host.resources.getExtensions().errors)) {
     host.report('a package of this project went back to its previous version; /pi reload loads it')
   }
 }

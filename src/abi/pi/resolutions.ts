@@ -9,7 +9,7 @@ import { hash } from 'node:crypto'
 import { statSync } from 'node:fs'
 import { dirname, join, resolve, sep } from 'node:path'
 import { pluginVersion } from '../../manifest.ts'
-import { readJsonIfSound, writeJson } from '../packages/json-file.ts'
+import { readJsonIfSound, writeJson } from '../files/json.ts'
 
 const FORMAT = `1 ${pluginVersion} ${process.version}`
 

@@ -2,10 +2,11 @@
  * The side file of a DSH session: a Pi session file at `<home>/sessions/<DSH session id>.jsonl`.
  * Its header has `pi2dsh: 1`, the version of our additions, and an entry that mirrors DSH's log has a `dsh` key.
  */
-import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { copyFileSync, existsSync, readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { pi } from '../../vendor/pi.ts'
 import type { Pi } from '../../vendor/types.ts'
+import { replaceFile } from '../files/replace.ts'
 import type { SessionInfo } from '../protocol/api.ts'
 import type { PiHost } from './host.ts'
 
@@ -50,13 +51,6 @@ function read(file: string): Contents {
     else contents.entries.push(value)
   }
   return contents
-}
-
-function write(file: string, lines: object[]): void {
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
-  const draft = `${file}.${process.pid}.tmp`
-  writeFileSync(draft, lines.map(line => `${JSON.stringify(line)}\n`).join(''), { mode: 0o600 })
-  renameSync(draft, file)
 }
 
 /** An entry whose parent was on a lost line would hide everything before it. */
@@ -107,7 +101,8 @@ export function openSideFile(
       parentSession,
       pi2dsh: VERSION,
     }
-    write(file, [header, ...rechain(contents.entries)])
+    const lines = [header, ...rechain(contents.entries)].map(line => `${JSON.stringify(line)}\n`)
+    replaceFile(file, lines.join(''), { isPrivate: true })
   }
   return pi.SessionManager.open(file, dirname(file), host.cwd)
 }

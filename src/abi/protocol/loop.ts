@@ -12,6 +12,9 @@ import type { ModelSelection } from './models.ts'
 export type Content = (PiAi.TextContent | PiAi.ImageContent)[]
 export type Arguments = Record<string, unknown>
 
+/** Code Mode's only tool. DSH does not let it be turned off. */
+export const CODE_TOOL = 'run_code'
+
 export interface ToolSpec {
   name: string
   description: string

@@ -55,7 +55,12 @@ export function useShortcuts({ feed, input: { draft } }: Props): void {
   })
 }
 
-export function Completions({ page, feed, input: { draft, phase }, inputActions }: Props & { page: Page }) {
+export function Completions({
+  page,
+  feed,
+  input: { draft, phase },
+  inputActions,
+}: Props & { page: Page }): React.ReactNode {
   const triggers = usePart(feed, 'triggers')
   const [found, setFound] = useState<{ draft: string; items: Completion[]; chosen?: number }>()
   const taken = useRef<string>()

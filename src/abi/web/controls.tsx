@@ -32,7 +32,7 @@ const ICONS = {
   Inspect: 'M5 4L2 7l3 3m4-6l3 3-3 3',
 }
 
-export function IconButton({ action, onClick }: { action: keyof typeof ICONS; onClick(): void }) {
+export function IconButton({ action, onClick }: { action: keyof typeof ICONS; onClick(): void }): React.ReactNode {
   return (
     <button type="button" className="pi-button" aria-label={say(action)} title={say(action)} onClick={onClick}>
       <svg width="14" height="14" viewBox="0 0 14 14" aria-hidden>

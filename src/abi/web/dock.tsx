@@ -124,7 +124,7 @@ function useTitle(title: string | undefined): void {
   }, [title])
 }
 
-export function Dock({ page, toasts, ...props }: DockProps & { page: Page; toasts: Toasts }) {
+export function Dock({ page, toasts, ...props }: DockProps & { page: Page; toasts: Toasts }): React.ReactNode {
   const { sessionId, session, input, inputActions } = props
   const feed = useFollowedFeed(page, sessionId)
   const ruler = useRef<HTMLDivElement>(null)

@@ -27,7 +27,7 @@ function Link({ href, children }: { href: string; children: React.ReactNode }) {
   )
 }
 
-export function Spans({ line }: { line: Line }) {
+export function Spans({ line }: { line: Line }): React.ReactNode {
   return line.map((span, index) => {
     const { text, cells, marks = [], href } = span
     const kinds = [...marks, ...(cells === undefined ? [] : ['cells', ...shapeOf(text)])]
@@ -49,7 +49,7 @@ const Row = memo(
   (before, after) => before.line === after.line || JSON.stringify(before.line) === JSON.stringify(after.line),
 )
 
-export function Lines({ lines }: { lines: Line[] }) {
+export function Lines({ lines }: { lines: Line[] }): React.ReactNode {
   return (
     <div className="pi-lines">
       {lines.map((line, index) => (
@@ -60,7 +60,7 @@ export function Lines({ lines }: { lines: Line[] }) {
 }
 
 /** Plain text whose web addresses can be followed. */
-export function Prose({ text }: { text: string }) {
+export function Prose({ text }: { text: string }): React.ReactNode {
   return text.split(WEB_ADDRESS).map((piece, index) =>
     index % 2 ? (
       <Link key={index} href={piece}>

@@ -90,7 +90,7 @@ function PanelView({ panel: { lines, columns, at }, onClose }: { panel: Panel; o
   )
 }
 
-export function Screen({ feed }: { feed: Feed }) {
+export function Screen({ feed }: { feed: Feed }): React.ReactNode {
   const screen = usePart(feed, 'screen')
   const field = useRef<HTMLTextAreaElement>(null)
   // A closed panel goes at once, so the user gets out even when its process no longer answers.

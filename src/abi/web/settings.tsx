@@ -32,7 +32,7 @@ function Group({ title, rows, empty }: { title: Phrase; rows: Row[]; empty?: Phr
   )
 }
 
-export function Settings({ page }: { page: Page }) {
+export function Settings({ page }: { page: Page }): React.ReactNode {
   const [overview, setOverview] = useState<Overview | Error>()
   useEffect(() => void page.call('overview', {}).then(setOverview, setOverview), [page])
   if (!overview || overview instanceof Error) {

@@ -59,7 +59,7 @@ function ToastView({ toasts, toast: { id, text, severity } }: { toasts: Toasts; 
   )
 }
 
-export function ToastStack({ toasts }: { toasts: Toasts }) {
+export function ToastStack({ toasts }: { toasts: Toasts }): React.ReactNode {
   const list = useSyncExternalStore(toasts.subscribe, () => toasts.list)
   return (
     <div className="pi-root pi-toasts">

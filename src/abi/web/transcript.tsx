@@ -62,7 +62,7 @@ function CardOr({ feed, id, children }: { feed: Feed; id: CardId; children?: Rea
   return card ? <CardView {...{ feed, id, card }} /> : children
 }
 
-export function Header({ feed }: { feed: Feed }) {
+export function Header({ feed }: { feed: Feed }): React.ReactNode {
   const card = usePart(feed, 'card:header')
   return (
     card && (

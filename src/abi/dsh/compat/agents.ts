@@ -1,4 +1,4 @@
-/** How an agent starts, and where it works. */
+/** How an agent starts, who started it, and where and with which model it works. */
 import { setTimeout } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
@@ -40,3 +40,15 @@ export function cwdOf(ctx: Context, { session }: Agent): string {
   const directories = ctx.get('workingDirectory') as { get?(session: Agent['session']): string | undefined } | undefined
   return directories?.get?.(session) ?? session.header.cwd ?? process.cwd()
 }
+
+export const isSubagent = (agent: Agent): boolean => agent.session.header.origin === 'subagent'
+
+/** The live agent that delegated to `agent`. A fork has a parent session too, but no such agent. */
+export function parentOf(ctx: Context, agent: Agent): Agent | undefined {
+  const { parentSession } = agent.session.header
+  return isSubagent(agent) && parentSession ? ctx.agents.get(parentSession) : undefined
+}
+
+/** The model of the agent's last request, or else the one that it was created with. */
+export const routeOf = (agent: Agent | undefined): { provider?: string; model?: string } | undefined =>
+  agent?.session.requestHeader()?.config ?? agent?.options

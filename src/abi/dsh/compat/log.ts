@@ -34,7 +34,7 @@ export function isHostContext({ source }: Message): boolean {
 
 /** Logs and shows a message outside a step. */
 export function logMessage(session: Session, message: UserMessage): void {
-  session.append('user/message', inHostShape(session, message), { surfaceOp: 'append' })
+  session.append('user/message', message, { surfaceOp: 'append' })
 }
 
 /** A message from this plugin to the model. */

@@ -4,6 +4,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { SessionId } from '@deepseek-ai/dsh-session'
 import type { SessionTarget } from '../../protocol/sessions.ts'
+import { isSubagent } from './agents.ts'
 import { eventsOf, keyOf } from './log.ts'
 
 type Endpoint = (request: {
@@ -45,7 +46,7 @@ export function planOpening(ctx: Context, from: Agent, target: SessionTarget): O
 
   if (api && end !== undefined) {
     return {
-      matches: ({ session: { header } }) => header.parentSession === from.id && header.origin !== 'subagent',
+      matches: agent => agent.session.header.parentSession === from.id && !isSubagent(agent),
       open: () => callApi(api.sessions.fork, { sessionId: from.id, atSeq: end }),
     }
   }

@@ -6,6 +6,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent, ModelSelection } from '@deepseek-ai/dsh-agent'
+import { unwrapped } from './unwrapped.ts'
 
 interface Sessions {
   selectModel(request: {
@@ -18,10 +19,6 @@ interface Defaults {
   currentSelection(): ModelSelection
   saveSelection(selection: ModelSelection): Promise<void>
 }
-
-/** A service without the wrapper that Cordis puts around it for each caller. */
-export const unwrapped = <T>(service: unknown): T =>
-  ((service as Record<symbol, unknown> | undefined)?.[Symbol.for('cordis.original')] ?? service) as T
 
 export class Picker {
   private readonly ctx: Context

@@ -1,8 +1,7 @@
 /** What kind of DSH this is, and where it keeps its files. */
-import { homedir } from 'node:os'
-import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Context } from '@deepseek-ai/cordis'
+import { defaultDataDir } from '../../files/home.ts'
 import type { Places } from '../../protocol/packages.ts'
 
 export type Profile = 'headless' | 'web' | 'other'
@@ -20,7 +19,7 @@ export function profileOf(ctx: Context): Profile {
 export function placesOf(ctx: Context): Places {
   const homePath = ctx.get('dshHomePath') as ((...segments: string[]) => string) | undefined
   return {
-    home: homePath?.('pi2dsh') ?? join(process.env.DSH_HOME || join(homedir(), '.dsh'), 'pi2dsh'),
+    home: homePath?.('pi2dsh') ?? defaultDataDir(),
     profile: ctx.baseUrl ? fileURLToPath(new URL('.', ctx.baseUrl)) : process.cwd(),
   }
 }

@@ -5,7 +5,7 @@
  * of, or an edit to, a route that the user configured under that name.
  */
 import type { Context } from '@deepseek-ai/cordis'
-import { unwrapped } from './picker.ts'
+import { unwrapped } from './unwrapped.ts'
 
 type Claim = (names: string[], adapter: unknown, ...rest: unknown[]) => unknown
 

@@ -4,6 +4,7 @@
  */
 import type { ContentBlock, GenerateOptions, Message, ToolResultBlock } from '@deepseek-ai/dsh-llm'
 import type { Session } from '@deepseek-ai/dsh-session'
+import { toDshMessage } from '../../convert/messages.ts'
 
 const OWN_ROLES_AND_KINDS = 4
 
@@ -20,11 +21,26 @@ export function inHostShape<T extends Message>(session: Pick<Session, 'header'>,
   return { ...message, role: 'tool', ...result }
 }
 
-/** What a logged tool result holds. */
-export function resultIn(message: Message): Omit<ToolResultBlock, 'type'> {
-  const [first] = message.content
-  return first?.type === 'tool-result' ? first : (message as unknown as Omit<ToolResultBlock, 'type'>)
+/** One of Pi's messages, as the host of `session` wants it. Without a session, it keeps the bridge's shape. */
+export async function toHostMessage(
+  session: Pick<Session, 'header'> | undefined,
+  ...args: Parameters<typeof toDshMessage>
+): Promise<Message> {
+  const message = await toDshMessage(...args)
+  return session ? inHostShape(session, message) : message
 }
+
+/** A message of the host, in the shape that the converters read. */
+export function inBridgeShape(message: Message): Message {
+  const plugin = /^plugin:(.*)/.exec(message.source?.kind)?.[1]
+  if (plugin) return { ...message, source: { ...message.source, kind: 'plugin', plugin } as Message['source'] }
+  if (!('toolCallId' in message)) return message
+  const { toolCallId, content, isError, ...rest } = message as Message & Omit<ToolResultBlock, 'type'>
+  return { ...rest, role: 'user', content: [{ type: 'tool-result', toolCallId, content, isError }] }
+}
+
+/** What a logged tool result holds. */
+export const resultIn = (message: Message): ToolResultBlock => inBridgeShape(message).content[0] as ToolResultBlock
 
 const isSystem = (message: Message): boolean => message.role === 'system'
 

@@ -1,6 +1,6 @@
 /** Listing and running tools. Later releases replace `schemas` with `getAll`, and run calls only in batches. */
 import type { ToolSchema } from '@deepseek-ai/dsh-llm'
-import type { ToolExecutionInput, ToolExecutionResult, ToolRuntime } from '@deepseek-ai/dsh-tools'
+import type { ToolExecution, ToolExecutionInput, ToolExecutionResult, ToolRuntime } from '@deepseek-ai/dsh-tools'
 
 interface BatchRuntime {
   getAll(scope: object | undefined): readonly ToolSchema[]
@@ -15,10 +15,17 @@ export function listTools(tools: ToolRuntime, scope: object | undefined): ToolSc
   return all.map(({ name, description, parameters }) => ({ name, description, parameters }))
 }
 
-export async function executeTool(tools: ToolRuntime, call: ToolExecutionInput): Promise<ToolExecutionResult> {
+/** Runs a call that the tool behind `caller` makes. */
+export async function executeNested(
+  tools: ToolRuntime,
+  caller: ToolExecution,
+  call: Pick<ToolExecutionInput, 'callId' | 'name' | 'arguments' | 'signal'>,
+): Promise<ToolExecutionResult> {
+  const { agent, rootCallId, token, toolSet } = caller as ToolExecution & { toolSet?: object }
   const batch = asBatch(tools)
-  if (!batch) return tools.execute(call)
-  const { callId: id, name, agent, signal } = call
-  const calls = [{ type: 'tool-call', id, name, arguments: JSON.stringify(call.arguments) }]
-  return (await batch.execute({ calls, agent, signal })).results[0]!.result
+  // Code Mode refuses a call that has no parent.
+  if (!batch) return tools.execute({ ...call, agent, rootCallId, parent: token })
+  // A batch has no place for a parent. A tool with a condition runs only with the `toolSet` of its step.
+  const calls = [{ type: 'tool-call', id: call.callId, name: call.name, arguments: JSON.stringify(call.arguments) }]
+  return (await batch.execute({ calls, agent, toolSet, signal: call.signal })).results[0]!.result
 }

@@ -11,13 +11,13 @@ import { parseArguments, rewriteArguments, toPiCall } from '../../convert/native
 import { messageOf } from '../../protocol/channel.ts'
 import type { Outcome } from '../../protocol/loop.ts'
 import { abortable } from '../abortable.ts'
-import { onAgentStart } from '../compat/agents.ts'
+import { onAgentStart, parentOf, routeOf } from '../compat/agents.ts'
 import { replaceArguments } from '../compat/arguments.ts'
 import type { Host } from '../host.ts'
 import { imagesOf } from '../images.ts'
 import type { Conversation } from './conversation.ts'
 import { type Judged, judged, settle, toPiResult } from './judged.ts'
-import { isNestedInPi, isPiTool, routeOf } from './pi-tool.ts'
+import { isNestedInPi, isPiTool } from './pi-tool.ts'
 import { replaceResult } from './results.ts'
 
 const NOT_ALLOWED = 'DSH did not allow this call'
@@ -30,8 +30,7 @@ const guardedBy = new WeakMap<Agent, Conversation>()
 /** The conversation whose guards apply: the agent's own, or that of its nearest ancestor that has one. */
 function guardingConversation(host: Host, agent: Agent | undefined): Conversation | undefined {
   if (!agent) return undefined
-  const { origin, parentSession } = agent.session.header
-  const parent = origin === 'subagent' && parentSession ? host.ctx.agents.get(parentSession) : undefined
+  const parent = parentOf(host.ctx, agent)
   const conversation = host.conversations.get(agent.id) ?? guardingConversation(host, parent) ?? guardedBy.get(agent)
   if (conversation) guardedBy.set(agent, conversation)
   return conversation

@@ -2,10 +2,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { UserMessage } from '@deepseek-ai/dsh-llm'
-import { toDshContent, toDshMessage, toPiInput } from '../../convert/messages.ts'
+import { toDshContent, toPiInput } from '../../convert/messages.ts'
 import type { Entering } from '../../protocol/loop.ts'
+import { routeOf } from '../compat/agents.ts'
 import { isHostContext, logMessage, pluginMessage } from '../compat/log.ts'
-import { inHostShape } from '../compat/shapes.ts'
+import { inBridgeShape, toHostMessage } from '../compat/shapes.ts'
 import { withPiCommandName } from '../headless.ts'
 import type { Host } from '../host.ts'
 import { imagesOf } from '../images.ts'
@@ -70,7 +71,7 @@ export class Mail {
     const entering: Entering[] = []
     for (const original of claimed.filter(message => !this.hidden.includes(message))) {
       const message = await toPiInput(
-        withPiCommandName(this.host, this.agent, original),
+        inBridgeShape(withPiCommandName(this.host, this.agent, original)),
         Date.now(),
         imagesOf(this.host.ctx),
       )
@@ -135,11 +136,10 @@ export class Mail {
   }
 
   private async fromPi({ key, message }: Entering, decided?: UserMessage): Promise<UserMessage> {
-    const route = this.agent.session.requestHeader()?.config ?? this.agent.options
-    const images = imagesOf(this.host.ctx, route)
+    const images = imagesOf(this.host.ctx, routeOf(this.agent))
     const given = this.withPi.get(key)
     this.withPi.delete(key)
-    if (!given) return inHostShape(this.agent.session, (await toDshMessage(key, message, images)) as UserMessage)
+    if (!given) return (await toHostMessage(this.agent.session, key, message, images)) as UserMessage
     const original = decided ?? given.message
     if (isDeepStrictEqual(message.content, given.content)) return original
     // DSH has accepted the user's own images for the model that they chose.

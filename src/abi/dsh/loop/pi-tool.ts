@@ -6,8 +6,9 @@ import type { JsonValue, ToolDefinition, ToolExecution } from '@deepseek-ai/dsh-
 import { textOf, toDshContent } from '../../convert/messages.ts'
 import { parseArguments, toDshCalls } from '../../convert/native-tools.ts'
 import type { Loadout, NestedCall, ToolResult } from '../../protocol/loop.ts'
+import { routeOf } from '../compat/agents.ts'
 import { markAsRead } from '../compat/observation.ts'
-import { executeTool, listTools } from '../compat/tools.ts'
+import { executeNested, listTools } from '../compat/tools.ts'
 import type { Host } from '../host.ts'
 import { imagesOf } from '../images.ts'
 import { judged, toPiResult } from './judged.ts'
@@ -22,8 +23,6 @@ export const isPiTool = (definition: ToolDefinition | undefined): boolean => piT
 
 /** Whether a package's tool made this call, which Pi has then judged already. */
 export const isNestedInPi = ({ callId }: ToolExecution): boolean => nested.has(callId)
-
-export const routeOf = (agent: Agent | undefined) => agent?.session.requestHeader()?.config ?? agent?.options
 
 export function definePiTool(
   host: Host,
@@ -62,7 +61,7 @@ export async function runNative(host: Host, root: Agent, call: NestedCall, signa
   const { tools } = host.ctx
   const caller = running.get(`${root.id} ${call.caller}`)
   if (!caller) throw new Error(`${call.name} was not run, because the tool call that asked for it has ended`)
-  const { agent, rootCallId, token: parent } = caller
+  const { agent } = caller
   const available = new Set(
     listTools(tools, agent).flatMap(({ name }) => (isPiTool(tools.get(name, agent)) ? [] : name)),
   )
@@ -71,8 +70,7 @@ export async function runNative(host: Host, root: Agent, call: NestedCall, signa
     const callId = `${call.id}:${randomUUID()}` as CallId
     nested.add(callId)
     try {
-      // Code Mode refuses a call that has no parent.
-      const raw = await executeTool(tools, { callId, rootCallId, parent, name, arguments: args, agent, signal })
+      const raw = await executeNested(tools, caller, { callId, name, arguments: args, signal })
       const result = await toPiResult(host, name, raw)
       total.content.push(...result.content)
       if (result.isError) return { ...total, isError: true }

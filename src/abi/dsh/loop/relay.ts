@@ -38,11 +38,12 @@ async function open({
   next,
 }: Attempt): Promise<AsyncIterable<StreamChunk>> {
   const { ctx } = host
-  const messages =
+  const rewritten =
     plan.rewrite && (await rewriteMessages(conversation, options.messages, plan.rewrite, imagesOf(ctx, options)))
-  const prompt = promptChange({ ...options, ...(messages && { messages }) }, system, assembled)
-  const send =
-    messages || prompt ? () => redispatch(ctx, options, { messages: messages ?? options.messages, ...prompt }) : next
+  const messages = rewritten ?? options.messages
+  const prompt = promptChange({ system: options.system, messages }, system, assembled)
+  const send = rewritten || prompt ? () => redispatch(ctx, options, { messages, ...prompt }) : next
+
   const { id } = conversation
   const hooks: HttpHooks = {}
   const wait = <T>(work: Promise<T>): Promise<T> => abortable(work, options.signal!)

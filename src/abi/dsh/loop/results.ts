@@ -3,9 +3,9 @@ import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import type { UserMessage } from '@deepseek-ai/dsh-llm'
 import type { JsonValue, PostToolDecision, ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
-import { type Images, textOf, toDshContent, toDshMessage } from '../../convert/messages.ts'
+import { type Images, textOf, toDshContent } from '../../convert/messages.ts'
 import type { Content, Outcome, ToolResult } from '../../protocol/loop.ts'
-import { inHostShape } from '../compat/shapes.ts'
+import { toHostMessage } from '../compat/shapes.ts'
 
 interface Replacement {
   exec: ToolExecution
@@ -54,6 +54,6 @@ export async function replaceResult(
     display: false,
     timestamp: Date.now(),
   } as const
-  const message = (await toDshMessage(randomUUID(), note, images)) as UserMessage
-  return { kind: 'accept', additionalContexts: [...contexts, inHostShape(exec.agent!.session, message)] }
+  const message = (await toHostMessage(exec.agent!.session, randomUUID(), note, images)) as UserMessage
+  return { kind: 'accept', additionalContexts: [...contexts, message] }
 }

@@ -2,11 +2,12 @@
 import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import type { CallId, ContentBlock, Message, MessageId, ToolCallBlock } from '@deepseek-ai/dsh-llm'
-import { type Images, toDshMessage } from '../../convert/messages.ts'
+import type { Session } from '@deepseek-ai/dsh-session'
+import type { Images } from '../../convert/messages.ts'
 import { parseArguments, rewriteArguments, toDshCalls } from '../../convert/native-tools.ts'
 import { callIdOf, type ContextRewrite } from '../../protocol/loop.ts'
 import { eventsOf, keyOf, messageOfEvent } from '../compat/log.ts'
-import { inHostShape } from '../compat/shapes.ts'
+import { inHostShape, toHostMessage } from '../compat/shapes.ts'
 import { withLineBreaks } from './results.ts'
 import type { ToolSet } from './tool-set.ts'
 import type { Conversation } from './conversation.ts'
@@ -28,35 +29,36 @@ export function restoreCall(given: ContentBlock, originals: readonly ToolCallBlo
   return { ...block, name: first!.name, arguments: JSON.stringify(first!.arguments) }
 }
 
-function missingResult(callId: CallId): Message {
+function missingResult(session: Session, callId: CallId): Message {
   const content = [{ type: 'text', text: 'No result provided' } as const]
-  return {
+  return inHostShape(session, {
     id: randomUUID() as MessageId,
     role: 'user',
     content: [{ type: 'tool-result', toolCallId: callId, content, isError: true }],
     source: { kind: 'tool', callId },
-  }
+  })
 }
 
 /**
  * Providers refuse a call without a result, which Pi's provider code fills in and DSH's does not. They also refuse a
  * result without a call, which is left over when DSH compacts between two attempts at a request.
  */
-function paired(messages: Message[]): Message[] {
+function paired(session: Session, messages: Message[]): Message[] {
   const fixed: Message[] = []
   let open: CallId[] = []
+  const missing = (): Message[] => open.map(callId => missingResult(session, callId))
   for (const message of messages) {
     if (message.source.kind === 'tool') {
       const index = open.indexOf(message.source.callId)
       if (index < 0) continue
       open.splice(index, 1)
     } else {
-      fixed.push(...open.map(missingResult))
+      fixed.push(...missing())
       open = message.content.flatMap(block => (block.type === 'tool-call' ? [block.id] : []))
     }
     fixed.push(message)
   }
-  return [...fixed, ...open.map(missingResult)]
+  return [...fixed, ...missing()]
 }
 
 /** The messages to send, or nothing when they are the ones that DSH built. */
@@ -66,8 +68,9 @@ export async function rewriteMessages(
   { items, dropped }: ContextRewrite,
   images: Images,
 ): Promise<Message[] | undefined> {
+  const { session } = conversation.agent
   const keys = new Map<string, string | undefined>()
-  for (const event of eventsOf(conversation.agent.session)) {
+  for (const event of eventsOf(session)) {
     const message = messageOfEvent(event)
     if (message) keys.set(message.id, keyOf(event))
   }
@@ -96,7 +99,7 @@ export async function rewriteMessages(
         changed.role === 'toolResult'
           ? { ...changed, toolCallId: callIdOf(changed.toolCallId), content: withLineBreaks(changed.content) }
           : changed
-      message = await toDshMessage(randomUUID(), fitted, images)
+      message = await toHostMessage(session, randomUUID(), fitted, images)
       message = { ...message, content: message.content.map(block => restoreCall(block, calls, conversation.tools)) }
     }
     if (!message) continue
@@ -105,7 +108,7 @@ export async function rewriteMessages(
     messages.push(message)
     if ('key' in item) waiting.push(...(unseenAfter.get(item.key)?.splice(0) ?? []))
   }
-  const sent = paired([...messages, ...waiting]).map(message => inHostShape(conversation.agent.session, message))
+  const sent = paired(session, [...messages, ...waiting])
   return sent.length === original.length && sent.every((message, index) => message === original[index])
     ? undefined
     : sent

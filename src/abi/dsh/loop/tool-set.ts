@@ -4,13 +4,11 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
 import { type NamedCall, piNamesOf, toPiCall } from '../../convert/native-tools.ts'
 import { messageOf } from '../../protocol/channel.ts'
-import type { Loadout, ToolSpec } from '../../protocol/loop.ts'
+import { CODE_TOOL, type Loadout, type ToolSpec } from '../../protocol/loop.ts'
 import { listTools } from '../compat/tools.ts'
 import type { Host } from '../host.ts'
 import { shared } from '../shared.ts'
 import { definePiTool } from './pi-tool.ts'
-
-const CODE_TOOL = 'run_code'
 
 /** DSH announces every change to every agent. Our own changes are no reason to look again. */
 let changingOurs = false

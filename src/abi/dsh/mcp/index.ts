@@ -2,19 +2,11 @@
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import { abortable } from '../abortable.ts'
-import { onAgentStart } from '../compat/agents.ts'
-import { createScope } from '../compat/imports.ts'
+import { isSubagent, onAgentStart } from '../compat/agents.ts'
 import type { Host } from '../host.ts'
 import type { Session } from '../session.ts'
 import { Connections } from './connections.ts'
 import { SessionServers } from './servers.ts'
-
-declare module '@deepseek-ai/cordis' {
-  interface Events {
-    /** `/pi status` is being written. A feature may add lines about the session. */
-    'pi2dsh/status'(session: Session | undefined, lines: string[]): void
-  }
-}
 
 /** DSH filters only the tools that a subagent inherits, so each is tried as a global one before it is given. */
 function passesFilter({ ctx }: Host, agent: Agent, tool: ToolDefinition): boolean {
@@ -27,11 +19,8 @@ function passesFilter({ ctx }: Host, agent: Agent, tool: ToolDefinition): boolea
 
 function lendToSubagent(host: Host, agent: Agent, tools: ToolDefinition[]): void {
   if (tools.length === 0) return
-  const scope = createScope(host.ctx, agent)
-  for (const tool of tools) if (passesFilter(host, agent, tool)) scope.ctx.tools.register(tool)
-  scope.ctx.on('agent/disposed', ended => {
-    if (ended.agent === agent) scope.dispose().catch(error => host.reportFailure(error))
-  })
+  const scope = host.scopeOf(agent)
+  for (const tool of tools) if (passesFilter(host, agent, tool)) scope.tools.register(tool)
 }
 
 export function installMcp(host: Host): void {
@@ -73,7 +62,7 @@ export function installMcp(host: Host): void {
 
   onAgentStart(ctx, (agent): undefined => {
     // As in Pi, a child agent that a package made gets no servers.
-    if (agent.session.header.origin !== 'subagent' || host.conversations.has(agent.id)) return
+    if (!isSubagent(agent) || host.conversations.has(agent.id)) return
     lendToSubagent(host, agent, serversOf(host.sessionOf(agent))?.tools ?? [])
   })
 }

@@ -1,6 +1,6 @@
 /** Decides which servers a session should have. */
 import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { agentDir } from '../../files/home.ts'
 import { parseEntry, type Server, serverKey, serverLabel } from '../../mcp/entry.ts'
 import { projectFiles, userFiles } from '../../mcp/files.ts'
 import { readLayers } from '../../mcp/layers.ts'
@@ -12,11 +12,6 @@ import type { Session } from '../session.ts'
 
 export interface Wanted extends Server {
   env: Environment
-}
-
-function agentDir(): string {
-  const chosen = process.env.PI_CODING_AGENT_DIR
-  return chosen ? resolve(chosen.replace(/^~(?=$|[\\/])/, homedir)) : join(homedir(), '.pi', 'agent')
 }
 
 /** `state` is absent for a session that needs no extension process. */

@@ -3,9 +3,8 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { StreamChunk } from '@deepseek-ai/dsh-llm'
 import type {} from '../../../credentials-oauth/routes.ts'
 import { toEffort, toModelInfo } from '../../convert/efforts.ts'
-import { toDshMessage } from '../../convert/messages.ts'
 import type { HostModels, ModelRequest, ModelSelection, Route } from '../../protocol/models.ts'
-import { inHostShape } from '../compat/shapes.ts'
+import { toHostMessage } from '../compat/shapes.ts'
 import { imagesOf } from '../images.ts'
 
 /** A model that its adapter cannot describe is left out, as DSH's picker leaves it out. */
@@ -33,10 +32,9 @@ export async function streamHost(
   const images = imagesOf(ctx, request)
   // Pi's providers leave a failed answer out too.
   const sound = request.messages.filter(one => one.role !== 'assistant' || !/error|aborted/.test(one.stopReason))
-  const built = await Promise.all(sound.map(message => toDshMessage(crypto.randomUUID(), message, images)))
   // The request belongs to no session, so any of them tells which shapes this DSH has.
   const session = ctx.agents.list()[0]?.session
-  const messages = session ? built.map(message => inHostShape(session, message)) : built
+  const messages = await Promise.all(sound.map(message => toHostMessage(session, crypto.randomUUID(), message, images)))
   const schemas = tools.map(({ name, description, parameters }) => ({
     name,
     description,

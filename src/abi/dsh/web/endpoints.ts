@@ -53,8 +53,7 @@ async function overviewOf(host: Host): Promise<Overview> {
     logins: [],
   }
   try {
-    const logins = host.ctx.get('pi2dshLogins')?.list() ?? []
-    overview.logins = logins.flatMap(({ id, name, signedIn }) => (signedIn ? [{ id, name, method: signedIn }] : []))
+    overview.logins = host.ctx.get('pi2dshLogins')?.list() ?? []
   } catch (error) {
     overview.problems.push({ text: messageOf(error), severity: 'error' })
   }

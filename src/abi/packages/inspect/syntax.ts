@@ -75,7 +75,8 @@ export function keyOf(node: Node): string | undefined {
   return key && (node.computed ? stringOf(key) : (key.name ?? key.id?.name ?? stringOf(key)))
 }
 
-export const isMember = (node: Node) => node.type === 'MemberExpression' || node.type === 'OptionalMemberExpression'
-export const isCall = (node: Node) => node.type === 'CallExpression' || node.type === 'OptionalCallExpression'
-export const isFunction = (node: Node) => Array.isArray(node.params) && Boolean(node.body)
+export const isMember = (node: Node): boolean =>
+  node.type === 'MemberExpression' || node.type === 'OptionalMemberExpression'
+export const isCall = (node: Node): boolean => node.type === 'CallExpression' || node.type === 'OptionalCallExpression'
+export const isFunction = (node: Node): boolean => Array.isArray(node.params) && Boolean(node.body)
 export const lineOf = (node: Node): number => node.loc.start.line

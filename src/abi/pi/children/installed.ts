@@ -1,9 +1,10 @@
 /** Makes the resource loader of a child find `piPackages`, as under Pi it finds the packages that are installed. */
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { runFactory } from '../../../vendor/internals.ts'
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi } from '../../../vendor/types.ts'
+import { readJsonIfSound } from '../../files/json.ts'
+import { KINDS } from '../../packages/resources.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import type { ResolvedPackage } from '../../protocol/packages.ts'
 import type { PiHost } from '../host.ts'
@@ -16,8 +17,6 @@ interface Loader {
   addExtensionConflictDiagnostics(result: Pi.LoadExtensionsResult): void
 }
 
-const KINDS = ['extensions', 'skills', 'prompts', 'themes'] as const
-
 const loaders = pi.DefaultResourceLoader.prototype as unknown as Loader
 
 /** The session's packages, without the extensions that failed to load, which would stop the `pi` command. */
@@ -26,20 +25,11 @@ export function loadedPackages({ resources }: PiHost): ResolvedPackage[] {
   return resources.packages.map(pkg => ({ ...pkg, extensions: pkg.extensions.filter(path => loaded.has(path)) }))
 }
 
-function nameIn(folder: string): unknown {
-  try {
-    return (JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as { name?: unknown }).name
-  } catch {
-    // A package needs no manifest.
-    return undefined
-  }
-}
-
 /** `found` after `packages`, without Pi's own copy of any of them. */
 function merge(packages: ResolvedPackage[], found: Pi.ResolvedPaths): Pi.ResolvedPaths {
   const names = new Set<unknown>(packages.map(pkg => pkg.name))
   const isCopy = ({ metadata: { origin, baseDir } }: Pi.ResolvedResource): boolean =>
-    origin === 'package' && baseDir !== undefined && names.has(nameIn(baseDir))
+    origin === 'package' && baseDir !== undefined && names.has(readJsonIfSound(join(baseDir, 'package.json'))?.name)
   const merged = { ...found }
   for (const kind of KINDS) {
     const ours = packages.flatMap(({ source, scope, root, ...pkg }) =>

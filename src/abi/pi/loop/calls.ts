@@ -8,7 +8,14 @@ import { addAbortListener } from 'node:events'
 import { internalsOf } from '../../../vendor/internals.ts'
 import { piAgent } from '../../../vendor/pi.ts'
 import type { Pi, PiAgent, PiAi } from '../../../vendor/types.ts'
-import type { Arguments, Outcome, ToolCall, ToolResult, Verdict } from '../../protocol/loop.ts'
+import {
+  type Arguments,
+  CODE_TOOL,
+  type Outcome,
+  type ToolCall,
+  type ToolResult,
+  type Verdict,
+} from '../../protocol/loop.ts'
 import type { NativeTools } from './natives.ts'
 
 type Result = PiAgent.AgentToolResult<unknown>
@@ -18,9 +25,6 @@ const CANCEL_GRACE_MS = 3000
 
 /** DSH validates the arguments of its own tools. */
 const ANY_ARGUMENTS = { type: 'object' } as PiAgent.AgentTool['parameters']
-
-/** Code Mode's only tool. DSH does not let it be turned off. */
-const CODE_TOOL = 'run_code'
 
 class Call {
   readonly ticket: string

@@ -48,7 +48,7 @@ export class Catalog {
   constructor(host: PiHost, runtime: Pi.ModelRuntime) {
     this.host = host
     this.runtime = runtime
-    const stream: PiAi.Provider['streamSimple'] = (...args) => streamHost(host, ...args)
+    const stream: PiAi.Provider['streamSimple'] = (...args) => streamHost(host.channel.call, ...args)
     this.hostRoutes = new HostRoutes(runtime, stream)
     this.registerApi = () => piAi.registerApiProvider({ api: DSH_API, stream, streamSimple: stream })
     dropReservedLogin(runtime)

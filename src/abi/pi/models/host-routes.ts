@@ -42,7 +42,7 @@ export function toPiModel(provider: string, route: string, info: ModelInfo): Mod
 
 /** The stream function of every host route. Its failures end the stream, as Pi expects. */
 export function streamHost(
-  host: { channel: { call: Pick<Caller<DshApi>, 'streamHost'> } },
+  dsh: Pick<Caller<DshApi>, 'streamHost'>,
   model: Model,
   { messages }: PiAi.TranscriptContext,
   { signal = new AbortController().signal, reasoning, temperature, maxTokens }: PiAi.SimpleStreamOptions = {},
@@ -62,7 +62,7 @@ export function streamHost(
   // A stream ignores what is pushed after its last event.
   const fail = (text: string): void => stream.push(answer.fail(signal.aborted ? 'aborted' : 'error', text))
   let finished = false
-  host.channel.call
+  dsh
     .streamHost(
       request,
       chunk => {

@@ -5,7 +5,6 @@ import type { PiAi } from '../../../../vendor/types.ts'
 import { type Caller, Channel, messageOf } from '../../../protocol/channel.ts'
 import { type Inheritance, SOCKET_VARIABLE, type SpawnedApi } from '../../../protocol/children.ts'
 import { linePort } from '../../../protocol/line-port.ts'
-import type { PiHost } from '../../host.ts'
 import { streamHost } from '../../models/host-routes.ts'
 import { treatAsInstalled } from '../installed.ts'
 
@@ -26,9 +25,7 @@ function callDsh(path: string): Caller<SpawnedApi> {
 }
 
 function addProviders({ providers, model }: Inheritance, call: Caller<SpawnedApi>): void {
-  // A host route's stream uses nothing of the host but this one call.
-  const parent = { channel: { call } } as unknown as PiHost
-  const stream: PiAi.Provider['streamSimple'] = (...args) => streamHost(parent, ...args)
+  const stream: PiAi.Provider['streamSimple'] = (...args) => streamHost(call, ...args)
   const resolve = async () => ({ auth: {}, source: 'DSH' })
   const create = pi.ModelRuntime.create.bind(pi.ModelRuntime)
   pi.ModelRuntime.create = async options => {

@@ -1,5 +1,4 @@
 /** Makes `pi` start the pinned Pi, however a package looks for it, and says what that Pi inherits from the session. */
-import { ChildProcess } from 'node:child_process'
 import { delimiter, join } from 'node:path'
 import { hostModules, root } from '../../../../vendor/pi.ts'
 import type { PiAi } from '../../../../vendor/types.ts'
@@ -9,6 +8,7 @@ import { type Inheritance, SOCKET_VARIABLE } from '../../../protocol/children.ts
 import type { PiHost } from '../../host.ts'
 import { routeOf, toPiModel } from '../../models/host-routes.ts'
 import { modelOptions, routeOfModel } from '../../models/index.ts'
+import { beforeSpawn } from '../../spawning.ts'
 import { loadedPackages } from '../installed.ts'
 import { ensureInstallation, LOADED_MODULES } from './installation.ts'
 
@@ -41,11 +41,7 @@ async function inheritance(host: PiHost): Promise<Inheritance> {
 function redirectRealCommand(cli: string): void {
   const real = new Set([join(root, 'dist', 'bundle', 'cli.js'), join(root, 'dist', 'cli.js')])
   const redirect = (word: string): string => (real.has(word) ? cli : word)
-  const prototype = ChildProcess.prototype as unknown as { spawn(launch: { file: string; args: string[] }): unknown }
-  const { spawn } = prototype
-  prototype.spawn = function (launch) {
-    return spawn.call(this, { ...launch, file: redirect(launch.file), args: launch.args.map(redirect) })
-  }
+  beforeSpawn(launch => ({ ...launch, file: redirect(launch.file), args: launch.args.map(redirect) }))
 }
 
 export function serveSpawned(host: PiHost): void {

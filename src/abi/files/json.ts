@@ -1,7 +1,6 @@
-/** Reads and writes the JSON files of the package layer. */
-import { randomUUID } from 'node:crypto'
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+/** Reads and writes files that hold one JSON object. */
+import { readFileSync } from 'node:fs'
+import { replaceFile } from './replace.ts'
 
 export type JsonObject = Record<string, unknown>
 
@@ -35,10 +34,6 @@ export function readJsonIfSound(file: string): JsonObject | undefined {
   }
 }
 
-/** Replaces `file` in one step, so that a reader never sees half of it. */
 export function writeJson(file: string, value: unknown): void {
-  mkdirSync(dirname(file), { recursive: true })
-  const draft = `${file}.${randomUUID()}.tmp`
-  writeFileSync(draft, `${JSON.stringify(value, null, 2)}\n`)
-  renameSync(draft, file)
+  replaceFile(file, `${JSON.stringify(value, null, 2)}\n`)
 }
