@@ -51,7 +51,7 @@ export const runRows = {
     "Native tools have Pi's names and arguments, plus DSH's workdir, run_in_background, replace_all and sandbox_permissions when set. A rewrite into several edits denies the call; limit and context on grep and find are ignored. The conversation keeps the arguments as the model wrote them. It also fires for the calls of Code Mode programs and of DSH's subagents.",
   ),
   'event:tool_result': differs(
-    "A native result has DSH's text and no details, and a native error cannot become a success. In Code Mode, a native result whose text was replaced reaches the program as an error with the new text.",
+    "A native result has DSH's text and no details, and a native error cannot become a success. In Code Mode, a native result whose text was replaced reaches the program as an error with the new text. If a session's first such handler is added while a batch of calls runs, the model gets its changes to that batch and DSH's log keeps the originals.",
   ),
   'event:before_provider_request': differs("On DSH's own model routes it fires only for requests made with fetch."),
   'event:before_provider_headers': differs(
