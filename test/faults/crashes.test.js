@@ -186,6 +186,16 @@ test('faults in a web session', async t => {
     await reload()
   })
 
+  await t.test('a process that is stopped while it loads is not blamed for a slow shutdown', async () => {
+    ask('load', 'busy')
+    const waiting = reload()
+    await web.until(() => world.exists('busy'))
+    mend('load')
+    await Promise.all([waiting, reload()])
+    assert.deepEqual(await turn([call('fail')]), ['survived'])
+    assert.doesNotMatch(web.stderr, /did not shut down/)
+  })
+
   await t.test('session_shutdown has a limit', async () => {
     const pid = await pidOf(session)
     ask('session_shutdown', 'hang')

@@ -3,11 +3,12 @@ import { execFileSync } from 'node:child_process'
 
 /** Defines `fail(kind)` in an extension. */
 const FAIL = `
-import { existsSync, readFileSync, writeSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync, writeSync } from 'node:fs'
 function fail(kind) {
   if (kind === 'throw') throw new Error('thrown on purpose')
   if (kind === 'hang') return new Promise(() => {})
   if (kind === 'spin') for (;;);
+  if (kind === 'busy') { writeFileSync('busy', ''); for (;;); }
   if (kind === 'starve') return (async () => { for (;;) await null })()
   if (kind === 'exit') process.exit(7)
   if (kind === 'signal') process.kill(process.pid, 'SIGKILL')

@@ -96,10 +96,12 @@ export class ExtensionProcess {
   /** Lets packages shut down, within a limit, then ends the process and its children. Never rejects. */
   stop(reason: 'quit' | 'reload' = 'quit'): Promise<void> {
     return (this.stopping ??= (async () => {
-      const late = (): void => this.end(faultOf(this.running(), `did not shut down within ${SHUTDOWN_MS} ms`))
+      // Before its packages have loaded, a process has nothing to shut down, and may be too busy to notice the end.
+      const loading = this.phase === 'loading'
+      const late = (): void =>
+        loading ? this.kill() : this.end(faultOf(this.running(), `did not shut down within ${SHUTDOWN_MS} ms`))
       const timer = setTimeout(late, SHUTDOWN_MS)
-      // Before its packages have loaded, a process has nothing to shut down.
-      if (this.phase !== 'loading') await this.channel.call.close(reason).catch(() => {})
+      if (!loading) await this.channel.call.close(reason).catch(() => {})
       // It exits when the socket closes, which lets the packages' `exit` listeners run.
       this.socket.end()
       await this.exited

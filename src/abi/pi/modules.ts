@@ -7,6 +7,7 @@ import { PI_PACKAGE } from '../../vendor/locate.ts'
 import { hostModules, root } from '../../vendor/pi.ts'
 import { keepBytecode } from './bytecode.ts'
 import { Resolutions } from './resolutions.ts'
+import { runAs } from './supervise.ts'
 
 /** What packages import. A feature may replace a module here before the first import. */
 export const offeredModules: Record<string, object> = { ...hostModules }
@@ -148,7 +149,8 @@ function createLoader(cache: string): NonNullable<typeof loader> {
 
 /** The default export of an extension. TypeScript is evaluated afresh on each call, as a reload needs. */
 export async function importExtension(path: string, home: string): Promise<unknown> {
-  const { jiti, flush } = (loader ??= createLoader(join(home, 'cache')))
+  // Otherwise the time spent on saving the caches would be charged to the first package.
+  const { jiti, flush } = (loader ??= runAs(undefined, () => createLoader(join(home, 'cache'))))
   try {
     return await jiti.import(path, { default: true })
   } finally {
