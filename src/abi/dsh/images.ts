@@ -6,18 +6,18 @@ import { messageOf } from '../protocol/channel.ts'
 
 /** With `route`, an image is saved only if that model can see it: DSH fails every later turn otherwise. */
 export function imagesOf(ctx: Context, route?: { provider?: string; model?: string }): Images {
-  const store = ctx.get('attachments')
   const placeholder = (why: string) => ({ type: 'text', text: `(image omitted: ${why})` }) as const
   return {
     async load({ attachment }) {
       try {
-        const { data } = await store!.readImage(attachment)
+        const { data } = await ctx.get('attachments')!.readImage(attachment)
         return { type: 'image', mimeType: attachment.mediaType, data: Buffer.from(data).toString('base64') }
       } catch (error) {
         return placeholder(messageOf(error))
       }
     },
     async save({ mimeType, data }) {
+      const store = ctx.get('attachments')
       if (!store) return placeholder('this DSH has no attachment store')
       try {
         if (route?.provider && route.model) {

@@ -57,7 +57,7 @@ export class Session {
       this.conversation = new Conversation(host, agent, this.scope.ctx, () => this.ready())
       // Not before the process has been asked to open the session, which then runs beside this.
       setImmediate()
-        .then(() => this.expectCommands())
+        .then(() => this.anticipate())
         .catch(error => host.reportFailure(error, this.id))
     }
   }
@@ -87,11 +87,12 @@ export class Session {
     this.skills.set(this.contributions.skills)
   }
 
-  /** A command may arrive before the session's own process has said what it offers. */
-  expectCommands(): void {
+  /** Offers what the packages offered when they last loaded, until the session's own process has said. */
+  anticipate(): void {
     const { contributions } = this.host
     if (!contributions || !this.conversation || this.contributions || this.disposed || this.host.pool.closed) return
     this.commands.set(contributions.commands)
+    this.skills.set(contributions.skills)
   }
 
   /** Ends the process after `session_shutdown`. The next use of the session starts another. */
@@ -130,6 +131,8 @@ export class Session {
 
   private async start(): Promise<ExtensionProcess | undefined> {
     const { host } = this
+    // Node loads `fetch` at its first use, which would otherwise come after the wait for the packages.
+    void setImmediate().then(() => Response)
     await this.closing
     const running = await host.pool.take(this.cwd)
     if (this.disposed) return void (await running.stop())

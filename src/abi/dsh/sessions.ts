@@ -38,7 +38,7 @@ export function installSessions(host: Host): void {
     if (event.type === 'session/title')
       host.sessions.get(log.id)?.process?.channel.tell.retitle(log.id, event.data.title)
   })
-  ctx.on('pi2dsh/loaded', () => host.sessions.forEach(session => session.expectCommands()))
+  ctx.on('pi2dsh/loaded', () => host.sessions.forEach(session => session.anticipate()))
   ctx.on('pi2dsh/process', running =>
     running.channel.serve({
       contribute: contributions => host.sessionOn(running)?.contribute(contributions),

@@ -54,7 +54,7 @@ async function judge(host: Host, conversation: Conversation, exec: ToolExecution
   const { id, tools } = conversation
   const call: Judged = { id, channel: running.channel, ticket: ticket ?? randomUUID(), started: false }
   if (ticket) settlePrevious(conversation, call)
-  const native = !isPiTool(host.ctx.tools.get(exec.name, exec.agent))
+  const native = !(ticket ? tools.overrides(exec.name) : isPiTool(host.ctx.tools.get(exec.name, exec.agent)))
   const original = { name: exec.name, arguments: parseArguments(exec.arguments) }
   const shown = native ? toPiCall(original) : original
   const flaw = !ticket && native && tools.flawOf(original)
@@ -118,7 +118,7 @@ export function installGuards(host: Host): void {
 
   ctx.on('tools/post-execute', async (exec, result, next): Promise<PostToolDecision> => {
     const call = judged.get(exec)
-    if (!call) return next()
+    if (!call || call.informed) return next()
     let outcome: Outcome
     try {
       outcome = await abortable(

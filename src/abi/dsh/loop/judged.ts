@@ -19,6 +19,8 @@ export interface Judged {
   fromPi?: boolean
   /** Whether no handler looks at the result. */
   unchecked?: boolean
+  /** Whether Pi has been told the result, and has no say in it. */
+  informed?: boolean
   outcome?: Promise<Outcome>
 }
 
@@ -40,6 +42,7 @@ function hand(call: Judged, given: ToolResult): Outcome | Promise<Outcome> {
   // Pi resizes images, with or without a handler.
   if (!call.unchecked || given.content.some(part => part.type === 'image'))
     return channel.call.settle(id, ticket, given)
+  call.informed = true
   channel.tell.inform(id, ticket, given)
   return { ...given, changed: false, concludes: false }
 }

@@ -24,7 +24,7 @@ export class Mirror {
     this.tools = tools
   }
 
-  /** DSH's own prompt and tool list for the agent. */
+  /** DSH's own prompt and tool list for the agent. A listener's `next` lacks a fixed persona, which DSH applies last. */
   assemble(signal?: AbortSignal): Promise<PromptAssembly> {
     const context = { agent: this.agent, scope: this.agent, ...(signal && { signal }) }
     ours.add(context)
