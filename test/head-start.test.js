@@ -5,6 +5,10 @@ import { createWorld } from './rig/index.js'
 
 const countStarts = `if (process.argv[1]?.endsWith('extension-process.js')) require('node:fs').appendFileSync('starts', '.')`
 
+/** Node loads this one itself, so an early process links it ahead. */
+const countRuns = `import { appendFileSync } from 'node:fs'
+appendFileSync('seen', String(process.env.LATE))`
+
 /** A DSH plugin that sets a variable as it starts, once any early process has got far enough to be counted. */
 const setVariable = `import { existsSync } from 'node:fs'
 export function apply() {
@@ -15,9 +19,9 @@ export function apply() {
 
 test('the extension process starts while DSH boots, once a profile is known to have packages', async t => {
   const world = await createWorld(t, {
-    files: { '$ROOT/count.cjs': countStarts, '$ROOT/late.mjs': setVariable },
+    files: { '$ROOT/count.cjs': countStarts, '$ROOT/late.mjs': setVariable, '$ROOT/extensions/native.mjs': countRuns },
     extensions: {
-      'see.js': async () => (await import('node:fs')).writeFileSync('seen', String(process.env.LATE)),
+      'see.js': "import './native.mjs'; export default () => {}",
     },
   })
   world.write('$DSH_HOME/cordis.patch.yml', [{ insert: [{ id: 'late', name: world.path('$ROOT/late.mjs') }] }])

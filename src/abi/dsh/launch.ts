@@ -34,9 +34,9 @@ const shared = ((globalThis as Record<symbol, Shared>)[Symbol.for('pi2dsh.launch
 /** Another plugin may set a variable while DSH boots. DSH's image library always sets this one, for its own use. */
 const environment = (): NodeJS.ProcessEnv => ({ ...process.env, VIPSHOME: undefined })
 
-function spawnProcess({ piRoot, cwd, home, owner }: LaunchOptions): Launched {
+function spawnProcess({ piRoot, cwd, home, owner }: LaunchOptions, ...args: string[]): Launched {
   const marker = new Marker(home)
-  const child = spawn(process.execPath, [join(pluginRoot, 'entry', 'extension-process.js')], {
+  const child = spawn(process.execPath, [join(pluginRoot, 'entry', 'extension-process.js'), ...args], {
     cwd,
     env: {
       ...process.env,
@@ -73,7 +73,7 @@ export function dropEarly(): void {
 export function launchEarly(where: Omit<LaunchOptions, 'owner'>): void {
   dropEarly()
   const options = { ...where, owner: (shared.owner = randomUUID()) }
-  const mine = (shared.early = { ...spawnProcess(options), options, env: environment() })
+  const mine = (shared.early = { ...spawnProcess(options, where.home), options, env: environment() })
   keepAlive(mine, 'unref')
   // Whatever went wrong will go wrong again in the process that replaces it, where it is reported.
   for (const event of ['error', 'exit']) mine.child.on(event, () => shared.early === mine && dropEarly())

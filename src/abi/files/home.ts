@@ -1,6 +1,8 @@
-/** Paths in the user's home, found without Pi's code. */
+/** Paths in the user's home, found without Pi's code or DSH's. */
+import { hash } from 'node:crypto'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
+import { pluginRoot } from '../../manifest.ts'
 
 export const expandHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, homedir)
 
@@ -12,3 +14,6 @@ export function agentDir(): string {
 
 /** The plugin's data folder, for when DSH cannot be asked where its home is. */
 export const defaultDataDir = (): string => join(process.env.DSH_HOME || join(homedir(), '.dsh'), 'pi2dsh')
+
+/** The file that says that this profile has packages. Each profile has its own copy of the plugin. */
+export const headStartNote = (home: string): string => join(home, 'head-start', hash('sha256', pluginRoot))

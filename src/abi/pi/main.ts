@@ -15,6 +15,7 @@ import { PiHost } from './host.ts'
 import { serveLoops } from './loop/serve.ts'
 import { serveMcp } from './mcp/index.ts'
 import { serveModels, settleLogins } from './models/index.ts'
+import { prepareImports } from './modules.ts'
 import { captureOutput } from './output.ts'
 import { renewRations } from './rations.ts'
 import { rehearse } from './rehearsal.ts'
@@ -32,6 +33,8 @@ const features = [
   serveChildren,
 ]
 
+/** Given to a process that starts ahead of need. */
+const [earlyHome] = process.argv.slice(2)
 process.argv = [process.execPath, join(root, 'dist', 'bundle', 'cli.js')]
 Object.assign(process.env, { PI_CODING_AGENT: 'true', AI_AGENT: 'pi' })
 await configureHttp()
@@ -48,9 +51,14 @@ socket.on('end', leave).on('close', leave)
 
 const channel = new Channel<DshApi, PiApi>(linePort(socket, () => exit(1)))
 
+let idle = true
+const preparing = earlyHome && prepareImports(earlyHome, () => idle)
+
 channel.serve({
   ping: () => ({ busy: isBusy() }),
   async load(options) {
+    idle = false
+    await preparing
     const host = new PiHost(channel, options)
     for (const serve of features) serve(host)
     if (options.surface === 'web') await rehearse(host)

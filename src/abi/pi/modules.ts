@@ -1,23 +1,16 @@
-/** Imports a package's modules, and gives it the pinned Pi for every import that Pi offers. */
-import { createRequire, flushCompileCache, isBuiltin, registerHooks, type ResolveHookSync } from 'node:module'
+/** Imports a package's modules, with caches for finding, transforming and compiling them. */
+import { createRequire, flushCompileCache, isBuiltin, type ResolveHookSync } from 'node:module'
 import { dirname, join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import type { Jiti, JitiOptions } from 'jiti'
-import { PI_PACKAGE } from '../../vendor/locate.ts'
-import { hostModules, root } from '../../vendor/pi.ts'
+import { headStartNote } from '../files/home.ts'
 import { keepBytecode } from './bytecode.ts'
+import { hookNativeImports, offeredModules, piEntry, withOffered } from './offered.ts'
+import { Prelink } from './prelink.ts'
 import { Resolutions } from './resolutions.ts'
 import { runAs } from './supervise.ts'
 
-/** What packages import. A feature may replace a module here before the first import. */
-export const offeredModules: Record<string, object> = { ...hostModules }
-
-const REGISTRY = 'pi2dsh.modules'
 const IMPORTER = 'pi2dsh.importer'
-const QUERY = '?pi2dsh='
-const piFile = join(root, 'dist', 'index.js')
-const piEntry = pathToFileURL(piFile).href
-
 /** Compiled code is saved this long after a load as well as at exit, which a process that is killed never reaches. */
 const FLUSH_DELAY_MS = 1000
 
@@ -41,53 +34,6 @@ function remembering(resolutions: Resolutions): ResolveHookSync {
     if (/^file:[^?#]*$/.test(found.url)) resolutions.set(...question, fileURLToPath(found.url))
     return found
   }
-}
-
-/**
- * The URL is a real file of Pi's plus a query, because packages turn `import.meta.resolve` results into paths.
- * `require` caches by path alone, so for it only the main module can keep that file's name.
- */
-function urlOf(name: string, required: boolean): string {
-  const ownName = required && offeredModules[name] !== offeredModules[PI_PACKAGE]
-  return `${piEntry}${ownName ? `.${name.replaceAll('/', '+')}.cjs` : ''}${QUERY}${encodeURIComponent(name)}`
-}
-
-const formatOf = (url: string): string => (url.startsWith(piEntry + QUERY) ? 'module' : 'commonjs')
-
-function sourceOf(name: string, format: string): string {
-  const module = `globalThis[Symbol.for('${REGISTRY}')][${JSON.stringify(name)}]`
-  if (format === 'commonjs') return `module.exports = ${module}`
-  const lines = Object.keys(offeredModules[name]!).map(
-    (key, index) => `const _${index} = m[${JSON.stringify(key)}]; export { _${index} as ${JSON.stringify(key)} }`,
-  )
-  return [`const m = ${module}`, ...lines].join('\n')
-}
-
-/** Node loads compiled modules itself, past jiti, and would bind them to whatever copy of Pi lies on disk. */
-function hookNativeImports(resolveFile: ResolveHookSync): void {
-  Object.defineProperty(globalThis, Symbol.for(REGISTRY), { value: offeredModules })
-  registerHooks({
-    resolve(specifier, context, next) {
-      const name = specifier === piEntry || specifier === piFile ? PI_PACKAGE : specifier
-      if (!Object.hasOwn(offeredModules, name)) return resolveFile(specifier, context, next)
-      const url = urlOf(name, [...context.conditions].includes('require'))
-      return { url, format: formatOf(url), shortCircuit: true }
-    },
-    load(url, context, next) {
-      const name = url.startsWith(piEntry) && url.split(QUERY)[1]
-      if (!name) return next(url, context)
-      const format = formatOf(url)
-      return { format, source: sourceOf(decodeURIComponent(name), format), shortCircuit: true }
-    },
-  })
-}
-
-/** jiti's `import.meta.resolve` ends in `require.resolve`, which Node 22 does not pass through the hooks. */
-function withOffered(resolve: Jiti['esmResolve']): (specifier: string, from?: string) => string {
-  return (specifier, from) =>
-    Object.hasOwn(offeredModules, specifier)
-      ? (resolve(specifier, { try: true }) ?? urlOf(specifier, true).split(QUERY)[0]!)
-      : resolve(specifier, from)
 }
 
 /**
@@ -125,9 +71,10 @@ function createJiti(options: JitiOptions): Jiti {
   return (requireHere('jiti') as typeof import('jiti')).createJiti(piEntry, options)
 }
 
-let loader: { jiti: Jiti; flush: NodeJS.Timeout } | undefined
+let loader: { jiti: Jiti; flush: NodeJS.Timeout; prelink: Prelink } | undefined
 
-function createLoader(cache: string): NonNullable<typeof loader> {
+function createLoader(home: string): NonNullable<typeof loader> {
+  const cache = join(home, 'cache')
   const resolutions = new Resolutions(join(cache, 'resolutions.json'))
   const jiti = createJiti({
     // The number is the version of what the transform adds.
@@ -137,20 +84,33 @@ function createLoader(cache: string): NonNullable<typeof loader> {
     virtualModules: offeredModules,
     transform: rememberingTransform(resolutions),
   })
-  hookNativeImports(remembering(resolutions))
+  const resolveFile = remembering(resolutions)
+  hookNativeImports((specifier, context, next) => {
+    const found = resolveFile(specifier, context, next)
+    const plain = [...context.conditions].includes('import') && !context.importAttributes?.type
+    if (plain && /^file:[^?#]*$/.test(found.url)) prelink.note(found.url)
+    return found
+  })
+  const prelink = new Prelink(`${headStartNote(home)}.json`)
   const saveBytecode = keepBytecode(join(cache, 'bytecode'), IMPORTER)
-  process.on('exit', saveBytecode)
   const save = (): void => {
     saveBytecode()
+    prelink.save()
     flushCompileCache()
   }
-  return { jiti, flush: setTimeout(save, FLUSH_DELAY_MS).unref() }
+  process.on('exit', save)
+  return { jiti, prelink, flush: setTimeout(save, FLUSH_DELAY_MS).unref() }
+}
+
+/** Gets ready for the packages while `idle` holds, and runs none of their code. */
+export async function prepareImports(home: string, idle: () => boolean): Promise<void> {
+  await (loader ??= createLoader(home)).prelink.run(idle)
 }
 
 /** The default export of an extension. TypeScript is evaluated afresh on each call, as a reload needs. */
 export async function importExtension(path: string, home: string): Promise<unknown> {
   // Otherwise the time spent on saving the caches would be charged to the first package.
-  const { jiti, flush } = (loader ??= runAs(undefined, () => createLoader(join(home, 'cache'))))
+  const { jiti, flush } = (loader ??= runAs(undefined, () => createLoader(home)))
   try {
     return await jiti.import(path, { default: true })
   } finally {
