@@ -60,7 +60,7 @@ export async function paired(runs, tasks) {
 export function checked(result) {
   assert.equal(result.code, 0, result.stderr)
   assert.equal(result.stdout.trim(), 'done', result.stderr)
-  assert.doesNotMatch(result.stderr, /^pi2dsh: .*(failed|extension process)/m)
+  assert.doesNotMatch(result.stderr, /^pi2dsh: .*(failed|extension process|runs without)/m)
   return result
 }
 

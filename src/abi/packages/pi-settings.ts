@@ -32,9 +32,11 @@ export async function readPiFolder(folder: string, scope: ResolvedPackage['scope
   const file = join(folder, 'settings.json')
   const problems: Problem[] = []
   const complain = (fault: string) => problems.push({ severity: 'error', message: `${fault}; correct the file` })
+  const entries: PackageEntry[] = []
+  const listing: Listing = { name: `${file} packages`, entries, base: folder, kind: 'pi' }
+  if (!existsSync(folder)) return { listing, loose: [], problems }
   const settings = readSettings(folder, complain)
 
-  const entries: PackageEntry[] = []
   const listed = settings.packages ?? []
   if (!Array.isArray(listed)) complain(`"packages" in ${file} is not a list`)
   for (const [index, item] of (Array.isArray(listed) ? listed : []).entries()) {
@@ -56,10 +58,10 @@ export async function readPiFolder(folder: string, scope: ResolvedPackage['scope
     complain(`"${kind}" in ${file} is not a list of paths`)
     return []
   })
-  const found = existsSync(folder) ? await packageManager(paths, folder).resolve() : undefined
+  const found = await packageManager(paths, folder).resolve()
   // Pi also finds the skills under `.agents`, which DSH reads by itself.
   const resources = byKind(kind =>
-    (found?.[kind] ?? [])
+    found[kind]
       .filter(({ enabled, metadata }) => enabled && (metadata.source !== 'auto' || metadata.baseDir === folder))
       .map(item => item.path),
   )
@@ -74,7 +76,7 @@ export async function readPiFolder(folder: string, scope: ResolvedPackage['scope
   const rest = { ...resources, extensions: [] }
   const name = scope === 'project' ? 'project' : 'pi-settings'
   if (hasContent(rest)) loose.push({ ...blank(), ...rest, name, source: folder, root: folder })
-  return { listing: { name: `${file} packages`, entries, base: folder, kind: 'pi' }, loose, problems }
+  return { listing, loose, problems }
 }
 
 function extensionRoot(file: string, extensions: string): string {

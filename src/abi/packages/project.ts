@@ -1,4 +1,5 @@
 /** Resolves what a trusted project keeps in its `.pi` folder. */
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { pi } from '../../vendor/pi.ts'
 import { shortHash } from '../files/short-hash.ts'
@@ -28,7 +29,10 @@ export async function planProject(cwd: string, places: Places): Promise<Plan> {
  */
 export async function resolveProject(options: ResolveOptions & { cwd: string }): Promise<Resolution> {
   const plan = await planProject(options.cwd, options.places)
-  if (plan.items.length + plan.loose.length > 0) {
+  const { items, loose, problems, site } = plan
+  if (items.length + loose.length + problems.length === 0 && !existsSync(site.lockFile))
+    return { packages: [], problems }
+  if (items.length + loose.length > 0) {
     const user = await planProfile(options)
     const roots = new Set([...user.items, ...user.loose].map(each => each.root))
     const ids = new Set(user.items.map(item => item.source.id))

@@ -84,8 +84,11 @@ export class Catalog {
       register(queues.pendingProviderRegistrations, item => runtime.registerProvider(item.name, item.config)) +
       register(queues.pendingNativeProviderRegistrations, item => runtime.registerNativeProvider(item.provider)) +
       register(queues.pendingVirtualModelRegistrations, item => runtime.registerVirtualModel(item.definition))
-    if (added > 0 || this.published === undefined) await this.refresh({ allowNetwork: false })
-    else await this.exchange()
+    if (added > 0 || this.published === undefined) return void (await this.refresh({ allowNetwork: false }))
+    // DSH has announced any change to its routes, so a session need not wait for it to answer once more.
+    this.registerApi()
+    await this.exchanging
+    void this.exchange()
   }
 
   refresh(options: PiAi.ModelsRefreshOptions | undefined): Promise<PiAi.ModelsRefreshResult> {
