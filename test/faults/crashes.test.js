@@ -104,6 +104,7 @@ test('faults in a web session', async t => {
     for (const kind of ['signal', 'garbage']) {
       assert.deepEqual(await session.command(`/fail ${kind}`), { kind: 'error', text: blame('faulty', FATAL[kind]) })
     }
+    assert.doesNotMatch((await session.command('/pi')).text, /^error: faulty/m)
     process.kill(await pidOf(session), 'SIGKILL')
     await told('pi2dsh: the Pi extension process was ended by SIGKILL. It starts again')
     assert.equal((await session.command('/count')).text, `count ${++count}`)

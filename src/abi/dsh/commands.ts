@@ -57,14 +57,15 @@ export class Commands {
   }
 
   private async run(name: string, args: string): Promise<CommandResult> {
+    const running = await this.session.ready()
     try {
-      const running = await this.session.ready()
       if (!running) return { kind: 'error', text: 'The Pi packages are not running. /pi says why.' }
       await this.session.conversation!.refresh(running)
       const text = stripVTControlCharacters(await running.channel.call.command(name, args))
       return text ? { kind: 'success', text } : { kind: 'success' }
     } catch (error) {
-      this.host.report({ severity: 'error', message: messageOf(error), quiet: true })
+      // The end of a process has been reported already.
+      if (running?.alive) this.host.report({ severity: 'error', message: messageOf(error), quiet: true })
       return { kind: 'error', text: messageOf(error) || `/${name} failed` }
     }
   }
