@@ -57,6 +57,6 @@ export async function apply(ctx: Context, config: Settings): Promise<void> {
   if (!canHostPackages(ctx, config.strict)) return dropEarly()
   const host = new Host(ctx, config)
   for (const install of features) install(host)
-  planHeadStart(host.places.home, host.hasPackages)
+  planHeadStart(host)
   await host.start()
 }

@@ -6,6 +6,7 @@ import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { pluginRoot } from '../../manifest.ts'
 import { PI_ROOT_VARIABLE } from '../../vendor/locate.ts'
+import { compileCacheDir } from '../files/home.ts'
 import { OWNER_VARIABLE } from '../protocol/supervision.ts'
 import { Marker } from './faults/marker.ts'
 
@@ -42,7 +43,7 @@ function spawnProcess({ piRoot, cwd, home, owner }: LaunchOptions, ...args: stri
       ...process.env,
       [PI_ROOT_VARIABLE]: piRoot,
       [OWNER_VARIABLE]: owner,
-      PI2DSH_CACHE_DIR: join(home, 'cache', 'node'),
+      PI2DSH_CACHE_DIR: compileCacheDir(home),
     },
     // On Windows, only an overlapped pipe can be read and written at once.
     stdio: ['ignore', 'pipe', 'pipe', 'overlapped', marker.fd],

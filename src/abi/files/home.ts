@@ -17,3 +17,6 @@ export const defaultDataDir = (): string => join(process.env.DSH_HOME || join(ho
 
 /** The file that says that this profile has packages. Each profile has its own copy of the plugin. */
 export const headStartNote = (home: string): string => join(home, 'head-start', hash('sha256', pluginRoot))
+
+/** Where Node keeps the bytecode of the modules that it loads. */
+export const compileCacheDir = (home: string): string => join(home, 'cache', 'node')
