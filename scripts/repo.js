@@ -1,6 +1,7 @@
 // Where things are in a checkout. The bootstrap imports this file, so it must run on Node 20 with nothing installed.
 import { createHash } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
@@ -10,18 +11,24 @@ export const manifest = JSON.parse(readFileSync(join(repo, 'package.json'), 'utf
 export const PI_PACKAGE = '@earendil-works/pi-coding-agent'
 export const piFolder = join(repo, 'node_modules', PI_PACKAGE)
 export const piBin = join(piFolder, 'dist/bundle/cli.js')
-export const dshBin = join(repo, 'test/hosts/dsh/node_modules/@deepseek-ai/dsh/lib/bin.js')
-export const pnpmProject = join(repo, '.toolchain/pnpm')
 
-/** A PATH with this `node` and the toolchain's `pnpm`, and without the `pi` that `npm run` adds and users may lack. */
+/** DSH's sandbox hides /tmp from the programs that it runs, Node and DSH's own helpers among them. */
+export const toolchain = repo.startsWith('/tmp/')
+  ? join(homedir(), '.cache/pi2dsh-toolchain')
+  : join(repo, '.toolchain')
+export const pnpmProject = join(toolchain, 'pnpm')
+export const bubblewrapPrefix = join(toolchain, 'bubblewrap')
+
+/** A PATH with this `node` and the toolchain's programs, and without the `pi` that `npm run` adds and users may lack. */
 export function toolPath(node = process.execPath) {
   const inherited = process.env.PATH.split(delimiter).filter(folder => folder !== join(repo, 'node_modules/.bin'))
-  return [...new Set([dirname(node), join(pnpmProject, 'node_modules/.bin'), ...inherited])].join(delimiter)
+  const tools = [dirname(node), join(pnpmProject, 'node_modules/.bin'), join(bubblewrapPrefix, 'bin')]
+  return [...new Set([...tools, ...inherited])].join(delimiter)
 }
 
 /** The first of these programs that is on PATH. */
 export function findProgram(...names) {
-  const folders = process.env.PATH.split(delimiter)
+  const folders = toolPath().split(delimiter)
   return names.flatMap(name => folders.map(folder => join(folder, name))).find(existsSync)
 }
 

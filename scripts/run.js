@@ -1,8 +1,9 @@
 // The one door for every `npm run` script: sets up what the task needs, then runs it on a Node that is new enough.
 import { spawnSync } from 'node:child_process'
 import { availableParallelism } from 'node:os'
+import { hostNamed, hostNames } from './hosts.js'
 import { repo, toolPath } from './repo.js'
-import { allHosts, ensureChromium, ensureDependencies, ensureHost, ensureNode, SetupError } from './toolchain.js'
+import { ensureChromium, ensureDependencies, ensureHost, ensureNode, ensureProject, SetupError } from './toolchain.js'
 
 const [name, ...args] = process.argv.slice(2)
 
@@ -12,17 +13,20 @@ const bin = program => `node_modules/.bin/${program}`
 const concurrency = Math.min(availableParallelism() + 1, 8)
 const testFiles = args.some(arg => arg.endsWith('.js')) ? [] : ['test/**/*.test.js']
 
+const chosenHost = [hostNamed()]
+
 /** Each step is the arguments of one `node` run. */
 const tasks = {
-  demo: { hosts: ['dsh'], steps: [['scripts/demo.js', ...args]] },
+  demo: { hosts: chosenHost, steps: [['scripts/demo.js', ...args]] },
   test: {
-    hosts: allHosts(),
+    hosts: hostNames.map(host => hostNamed(host)),
+    projects: ['corpus'],
     browser: true,
     steps: [['--test', '--test-reporter=spec', `--test-concurrency=${concurrency}`, ...args, ...testFiles]],
   },
   package: { steps: [['scripts/package.js']] },
-  bench: { hosts: allHosts(), steps: [['bench/run.js', ...args]] },
-  corpus: { hosts: allHosts(), steps: [['test/corpus/run.js', ...args]] },
+  bench: { hosts: chosenHost, projects: ['corpus'], steps: [['bench/run.js', ...args]] },
+  corpus: { hosts: chosenHost, projects: ['corpus'], steps: [['test/corpus/run.js', ...args]] },
   lint: {
     steps: [
       [bin('oxlint'), '--deny-warnings'],
@@ -30,17 +34,18 @@ const tasks = {
       ['scripts/generate.js', '--check'],
     ],
   },
-  typecheck: { hosts: ['dsh'], steps: [[bin('tsc'), '-p', '.']] },
+  typecheck: { projects: ['dsh'], steps: [[bin('tsc'), '-p', '.']] },
   format: { steps: [[bin('prettier'), '--write', '--log-level=warn', ...(args.length ? args : ['.'])]] },
   generate: { steps: [['scripts/generate.js']] },
 }
 
 function run() {
   if (!Object.hasOwn(tasks, name)) throw new SetupError(`Usage: node scripts/run.js <${Object.keys(tasks).join('|')}>`)
-  const { hosts = [], browser, steps } = tasks[name]
+  const { hosts = [], projects = [], browser, steps } = tasks[name]
   const node = ensureNode()
   ensureDependencies(node)
   for (const host of hosts) ensureHost(node, host)
+  for (const project of projects) ensureProject(node, project)
   if (browser) ensureChromium()
   const options = { cwd: repo, env: { ...process.env, PATH: toolPath(node) }, stdio: 'inherit' }
   const statuses = steps.map(step => spawnSync(node, step, options).status)

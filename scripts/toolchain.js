@@ -1,8 +1,8 @@
 // Installs what the other scripts need. Runs on Node 20 with nothing installed; each step is skipped when current.
 import { spawnSync } from 'node:child_process'
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
-import { findChromium, findProgram, pnpmProject, repo, toolPath } from './repo.js'
+import { bubblewrapPrefix, findChromium, findProgram, pnpmProject, repo, toolchain, toolPath } from './repo.js'
 
 const PNPM_VERSION = '11.7.0'
 
@@ -23,6 +23,19 @@ function install(what, [command, ...args], { node, cwd = repo, env } = {}) {
   if (status !== 0) throw new SetupError(`"${command} ${args.join(' ')}" failed.\n${error?.message ?? stdout + stderr}`)
 }
 
+function installFromCondaForge(spec, prefix) {
+  const channel = ['--override-channels', '--channel', 'conda-forge']
+  install(`${spec} into ${prefix}`, ['micromamba', 'create', '--yes', '--prefix', prefix, ...channel, spec])
+}
+
+const canUseApt = () => process.getuid?.() === 0 && findProgram('apt-get')
+
+function installWithApt(name) {
+  const env = { DEBIAN_FRONTEND: 'noninteractive' }
+  install("apt's package lists", ['apt-get', 'update'], { env })
+  install(name, ['apt-get', 'install', '--yes', '--no-install-recommends', name], { env })
+}
+
 /** A package manager would empty a linked node_modules under the checkout that owns it. */
 function refuseIfLinked(project) {
   const modules = join(project, 'node_modules')
@@ -36,7 +49,7 @@ function refuseIfLinked(project) {
 export function ensureNode() {
   const [major, minor] = process.versions.node.split('.').map(Number)
   if (major >= 24 || (major === 22 && minor >= 19)) return process.execPath
-  const prefix = join(repo, '.toolchain/node')
+  const prefix = join(toolchain, 'node')
   const node = join(prefix, 'bin/node')
   if (existsSync(node)) return node
   if (!findProgram('micromamba')) {
@@ -45,16 +58,7 @@ export function ensureNode() {
         'Install Node 24, or install micromamba and this script will fetch it.',
     )
   }
-  const channel = ['--override-channels', '--channel', 'conda-forge']
-  install('Node 24 into .toolchain/node', [
-    'micromamba',
-    'create',
-    '--yes',
-    '--prefix',
-    prefix,
-    ...channel,
-    'nodejs=24',
-  ])
+  installFromCondaForge('nodejs=24', prefix)
   return node
 }
 
@@ -76,13 +80,11 @@ function ensurePnpm(node) {
     join(pnpmProject, 'package.json'),
     JSON.stringify({ private: true, dependencies: { pnpm: PNPM_VERSION } }),
   )
-  install('pnpm into .toolchain/pnpm', ['npm', 'install', '--no-audit', '--no-fund'], { node, cwd: pnpmProject })
+  install(`pnpm into ${pnpmProject}`, ['npm', 'install', '--no-audit', '--no-fund'], { node, cwd: pnpmProject })
 }
 
-export const allHosts = () => readdirSync(join(repo, 'test/hosts')).filter(name => !name.startsWith('.'))
-
 /** Installs the pnpm project `test/hosts/<name>`. */
-export function ensureHost(node, name) {
+export function ensureProject(node, name) {
   ensurePnpm(node)
   const project = join(repo, 'test/hosts', name)
   if (read(join(project, 'node_modules/.pnpm/lock.yaml')) === read(join(project, 'pnpm-lock.yaml'))) return
@@ -91,14 +93,48 @@ export function ensureHost(node, name) {
   install(`test/hosts/${name}`, ['pnpm', 'install', '--frozen-lockfile'], { node, cwd: project, env: { CI: 'true' } })
 }
 
+/** Installs a release of DSH's Python SDK, and copies DSH's modules out of the executable that comes with it. */
+function ensureWheel({ version, folder, python, executable }) {
+  const stamp = join(folder, 'complete')
+  if (existsSync(stamp)) return
+  if (!findProgram('python3')) {
+    throw new SetupError(`DSH ${version} comes from PyPI. Install Python 3.10 or later, with pip, as python3.`)
+  }
+  rmSync(folder, { recursive: true, force: true })
+  const pip = ['python3', '-m', 'pip', 'install', '--only-binary=:all:', '--target', python]
+  install(`DSH ${version} into ${folder}`, [...pip, `deepseek-harness-sdk==${version}`])
+  const home = join(folder, 'home')
+  const patch = join(folder, 'unpack.yml')
+  writeFileSync(patch, JSON.stringify([{ insert: [{ id: 'unpack', name: join(repo, 'scripts/unpack-dsh.js') }] }]))
+  // DSH wants a key and an address before it boots. The plugin ends it before any request.
+  const model = { DEEPSEEK_API_KEY: 'unused', DEEPSEEK_BASE_URL: 'http://127.0.0.1:9' }
+  const env = { ...model, DSH_HOME: home, DSH_TELEMETRY_MODE: 'DISABLED', UNPACK_TO: folder }
+  const dsh = [executable(), '--profile', 'headless', '--patch', patch, 'unused']
+  install(`the modules of DSH ${version}`, dsh, { cwd: folder, env })
+  for (const path of [home, patch]) rmSync(path, { recursive: true })
+  writeFileSync(stamp, '')
+}
+
+/** On Linux, DSH's sandbox runs each command in bubblewrap. */
+function ensureBubblewrap() {
+  if (process.platform !== 'linux' || findProgram('bwrap')) return
+  if (findProgram('micromamba')) installFromCondaForge('bubblewrap', bubblewrapPrefix)
+  else if (canUseApt()) installWithApt('bubblewrap')
+  else throw new SetupError("DSH's sandbox needs bwrap. Install the package bubblewrap with your package manager.")
+}
+
+/** Installs one of the hosts in `hosts.js`, and what it needs to add a plugin and run a command. */
+export function ensureHost(node, { wheel, project }) {
+  ensurePnpm(node)
+  ensureBubblewrap()
+  if (wheel) ensureWheel(wheel)
+  else ensureProject(node, project)
+}
+
 export function ensureChromium() {
   if (findChromium()) return
-  if (process.getuid?.() !== 0 || !findProgram('apt-get')) {
-    throw new SetupError(
-      'The browser tests need Chromium. Install it, or set CHROMIUM_PATH to a Chrome or Chromium program.',
-    )
-  }
-  const env = { DEBIAN_FRONTEND: 'noninteractive' }
-  install("apt's package lists", ['apt-get', 'update'], { env })
-  install('Chromium', ['apt-get', 'install', '--yes', '--no-install-recommends', 'chromium'], { env })
+  if (canUseApt()) return installWithApt('chromium')
+  throw new SetupError(
+    'The browser tests need Chromium. Install it, or set CHROMIUM_PATH to a Chrome or Chromium program.',
+  )
 }

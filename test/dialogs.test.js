@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { test } from 'node:test'
 import { covers } from './conformance/covers.js'
-import { call, createWorld, dshBin, piExample, until } from './rig/index.js'
+import { call, createWorld, piExample, until } from './rig/index.js'
 
 covers('ctx.ui.select', 'ctx.ui.confirm', 'ctx.ui.input', 'ctx.ui.editor', 'ctx.ui.notify')
 covers('event:ui_prompt_start', 'event:ui_prompt_end')
@@ -116,7 +116,10 @@ test('headless without a terminal has no UI, and prints notices on stderr', asyn
 
 test('headless asks on the terminal when there is one', { skip: process.platform !== 'linux' }, async t => {
   const world = await createWorld(t, options)
-  const command = [process.execPath, dshBin, '--profile', 'headless', '/ask'].map(word => `'${word}'`).join(' ')
+  const command = world
+    .dshCommand('headless', '/ask')
+    .map(word => `'${word}'`)
+    .join(' ')
   // util-linux's `script` gives the command a terminal.
   const terminal = spawn('script', ['-qec', command, '/dev/null'], { cwd: world.cwd, env: world.env })
   t.after(() => terminal.kill())

@@ -4,7 +4,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { call, calls, createWorld, isAlive, piExample, startModel, until } from '../rig/index.js'
+import { call, calls, createWorld, isAlive, piExample, startModel, until, CODE_PRESET } from '../rig/index.js'
 import { byTask, requestsFor } from './script.js'
 
 const extensions = {
@@ -28,12 +28,9 @@ test('a session that a package creates is a DSH subagent', async t => {
   })
   const web = await world.web({ onQuestion: () => 'No' })
   const session = await web.session()
-  const childrenOf = async id => (await web.rpc('subagent.list', { parentSessionId: id })).entries
+  const childrenOf = id => web.api.children(id)
   const labelled = async (label, parent = session.id) => (await childrenOf(parent)).find(one => one.label === label)
-  const logOf = async (label, parent = session.id) => {
-    const address = { parentSessionId: parent, childSessionId: (await labelled(label, parent)).id, mode: 'one-shot' }
-    return (await web.rpc('subagent.history', address)).events.map(({ event }) => event)
-  }
+  const logOf = async (label, parent = session.id) => web.api.childHistory(parent, (await labelled(label, parent)).id)
   const endOf = label =>
     until(async () => (await logOf(label)).findLast(({ type }) => type === 'turn/end')?.data.reason)
   /** Runs one child from a turn of `parent`, and gives the package's report and the child's requests. */
@@ -134,7 +131,7 @@ test('a session that a package creates is a DSH subagent', async t => {
       description: 'test',
     })
     world.model.script([program, bash('cat secret.txt'), 'ok', 'done'])
-    const { requests } = await (await web.session({ agentPreset: 'code' })).prompt('go')
+    const { requests } = await (await web.session({ agentPreset: CODE_PRESET })).prompt('go')
     assert.deepEqual([requests[2].toolNames, requests[2].toolResults], [['bash'], ['pw [hidden]']])
   })
 

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { call, calls } from '../rig/index.js'
+import { call, calls, CODE_PRESET } from '../rig/index.js'
 import { files, guard } from './guard.js'
 import { native, openPair } from './index.js'
 
@@ -97,7 +97,7 @@ test('guards see every path to a tool', async t => {
 
   await t.test('a Code Mode program is guarded in each call', async () => {
     const run = await pair.dsh({
-      preset: 'code',
+      preset: CODE_PRESET,
       extension: `pi => { (${guard})(pi); addTool('braces', async () => says(''), { description: 'Fills {{x}} and {{}}' }) }`,
       files,
       script: [
@@ -191,7 +191,7 @@ test('guards see every path to a tool', async t => {
       script: [calls(editor('view', at('.env')), editor('view', at('secret.txt')))],
       async drive(host) {
         await host.traced(({ label }) => label === 'started')
-        await web.rpc('agentPreset.select', { sessionId: host.session.id, agentPreset: 'minimal' })
+        await web.api.selectPreset(host.session.id, 'minimal')
         await host.prompt('go')
       },
     })

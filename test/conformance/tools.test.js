@@ -299,7 +299,7 @@ test('tools', async t => {
       extension: camera,
       script: [call('camera')],
       async drive(host) {
-        const { current } = await host.session.rpc('models')
+        const { current } = await host.session.models()
         await host.session.rpc('selectModel', { provider: current.provider, model: 'sees' })
         await host.prompt('look', [{ mimeType: 'image/png', data: PIXEL }])
       },

@@ -160,7 +160,7 @@ class Dsh extends Host {
   }
 
   async commandToNewSession(line) {
-    const ids = async () => (await this.web.rpc('session.list')).items.map(item => item.sessionId)
+    const ids = async () => (await this.web.api.sessions()).map(item => item.sessionId)
     const before = await ids()
     await this.command(line)
     // The page follows a package to the session that it opened.
@@ -169,15 +169,12 @@ class Dsh extends Host {
   }
 
   async selectModel(provider, model) {
-    await this.web.until(
-      async () => JSON.stringify(await this.session.rpc('models')).includes(model),
-      `${provider} models`,
-    )
+    await this.web.until(async () => JSON.stringify(await this.session.models()).includes(model), `${provider} models`)
     await this.session.rpc('selectModel', { provider, model })
   }
 
   async commandsAndSkills() {
-    const { skills } = await this.web.rpc('skill.list', { sessionId: this.session.id })
+    const skills = await this.web.api.skills(this.session.id)
     return { commands: await this.session.commands(), skills: skills.map(({ name }) => ({ name })) }
   }
 

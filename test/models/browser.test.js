@@ -9,7 +9,7 @@ test('/login on a blank session, in Chromium', async t => {
   await takeCallbackPorts(t)
   const { world, accounts } = await worldWithVendors(t, { env: { DEEPSEEK_API_KEY: undefined } })
   const web = await world.web()
-  await web.rpc('workspace.create', { path: world.cwd })
+  await web.api.createWorkspace(world.cwd)
   await loginSession(web)
   const page = await web.page()
   const composer = page.locator('[data-composer-card] textarea')

@@ -65,10 +65,10 @@ test("DSH's own routes on Pi's logins", async t => {
 
   await t.test('a reference with no login says to run /login, and cannot be set', async () => {
     assert.match(await ask('absent'), /Run \/login github-copilot\./)
-    const set = web.rpc('credentials.set', { ref: 'PI2DSH_OAUTH_ANTHROPIC', value: 'x' })
+    const set = web.api.setCredential('PI2DSH_OAUTH_ANTHROPIC', 'x')
     await assert.rejects(set, /run \/login anthropic/)
     const refs = ['PI2DSH_OAUTH_ANTHROPIC', 'PI2DSH_OAUTH_GITHUB_COPILOT', 'DEEPSEEK_API_KEY']
-    assert.deepEqual(Object.values((await web.rpc('credentials.describe', { refs })).credentials), [
+    assert.deepEqual(Object.values(await web.api.describeCredentials(refs)), [
       { configured: true, source: 'pi-login', writable: false },
       { configured: false, writable: false },
       { configured: true, source: 'env', writable: false },
@@ -78,7 +78,7 @@ test("DSH's own routes on Pi's logins", async t => {
   await t.test('keys in the environment and from the Models page keep working', async () => {
     assert.equal(await ask('deepseek-official'), 'done')
     vendors.apiKeys.push('saved-on-the-page')
-    await web.rpc('credentials.set', { ref: 'SAVED_KEY', value: 'saved-on-the-page' })
+    await web.api.setCredential('SAVED_KEY', 'saved-on-the-page')
     assert.equal(await ask('saved'), 'acme answers')
     assert.match(world.read('$DSH_HOME/.credentials.yaml'), /saved-on-the-page/)
   })
@@ -146,7 +146,7 @@ test('headless', async t => {
 
   await t.test('/login prints the link and takes the pasted redirect URL', async step => {
     await takeCallbackPorts(step)
-    const program = world.startDsh(['--profile', 'headless', '/login openai-codex'], { stdin: 'pipe' })
+    const program = world.startDsh('headless', ['/login openai-codex'], { stdin: 'pipe' })
     await until(() => program.stderr.includes('1. Browser login'))
     program.child.stdin.write('1\n')
     const [, link] = await until(() => /^(https:\S+)\n[^]*paste/m.exec(program.stderr))
@@ -158,7 +158,7 @@ test('headless', async t => {
   })
 
   await t.test('a device code needs no input at all', async () => {
-    const program = world.startDsh(['--profile', 'headless', '/login github-copilot'])
+    const program = world.startDsh('headless', ['/login github-copilot'])
     await until(() => program.stderr.includes('https://github.com/login/device\nEnter this code there: WXYZ-1234'))
     accounts.approveDevice()
     assert.match((await program.result()).stdout, /^Signed in to GitHub Copilot/)
@@ -169,7 +169,7 @@ test('headless', async t => {
     const args = [piBin, '--provider', 'openai-codex', '--model', 'gpt-6-sol', '--print', 'Hello']
     // Holding the first exchange open lets the others find the login expired too.
     accounts.onRefresh = () => sleep(1500)
-    const pi = () => world.start(args, { env: { PI_OFFLINE: '1' } }).result()
+    const pi = () => world.start([process.execPath, ...args], { env: { PI_OFFLINE: '1' } }).result()
     const runs = await Promise.all([world.dsh('One'), world.dsh('Two'), pi()])
     assert.deepEqual(
       runs.map(({ stdout, stderr }) => stdout + stderr),

@@ -11,7 +11,6 @@ import {
   AUTH,
   linkIn,
   loginSession,
-  openQuestions,
   picker,
   stored,
   takeCallbackPorts,
@@ -52,7 +51,7 @@ test('/login', async t => {
       )
     }
     const result = await session.command(line)
-    await web.until(() => openQuestions(web) === 0, 'the last question to be withdrawn')
+    await web.until(() => web.api.openQuestions === 0, 'the last question to be withdrawn')
     return result
   }
 

@@ -28,7 +28,7 @@ test('in dsh web', async t => {
   const web = await world.web()
   const session = await loginSession(web)
   await web.until(async () => (await session.commands()).some(command => command.name === 'use'))
-  const current = async () => Object.values((await session.rpc('models')).current).join(' ')
+  const current = async () => Object.values((await session.models()).current).join(' ')
   const which = async () => (await session.command('/which')).text
 
   await t.test("a package's choice holds for the session, shows in the picker and leaves the default", async () => {
@@ -147,7 +147,7 @@ test('in dsh web', async t => {
 
   await t.test("after a restart the session goes on with the package's model", async () => {
     await web.restart()
-    await web.until(async () => (await session.rpc('models')).routable)
+    await web.until(async () => (await session.models()).routable)
     assert.equal((await session.prompt('Back')).text, 'acme answers')
     assert.equal(await which(), 'acme one off')
     assert.ok((await picker(session))['kimi-coding'])

@@ -41,7 +41,7 @@ export const linkIn = question => /\]\((http.+?)\)/.exec(question.detail ?? '')?
 
 /** The model ids in DSH's picker, by route. */
 export async function picker(session) {
-  const { groups, failures } = await session.rpc('models')
+  const { groups, failures } = await session.models()
   assert.deepEqual(failures, [])
   return Object.fromEntries(groups.map(group => [group.id, group.models.map(model => model.id)]))
 }
@@ -54,13 +54,8 @@ export async function addHostRoute(world, web, session, route, id) {
     apiKeyEnv: 'DEEPSEEK_API_KEY',
     models: [{ id }],
   }
-  await web.rpc('settings.update', { ns: 'llm-pi-ai', patch: { providers: { [route]: settings } } })
+  await web.api.updateSettings('llm-pi-ai', { providers: { [route]: settings } })
   await web.until(async () => (await picker(session))[route])
-}
-
-export function openQuestions(web) {
-  const count = type => web.frames.filter(frame => frame.type === type).length
-  return count('question/requested') - count('question/resolved')
 }
 
 /** A web session, once DSH has `/login`. */

@@ -117,7 +117,7 @@ test('the previous version keeps working after a kill in mid-install, and when t
 
   world.configure({ piPackages: ['tools@2.0.0'] })
   registry.beforeArchive = () => new Promise(() => {})
-  const doomed = world.startDsh(['--profile', 'headless', 'hello'])
+  const doomed = world.startDsh('headless', ['hello'])
   await until(() => registry.requests.includes('/tools/-/tools-2.0.0.tgz'))
   await until(() => doomed.stderr === 'pi2dsh: installing npm:tools@2.0.0\n', 'a line of progress')
   // The staging folder is named after the process that installs.

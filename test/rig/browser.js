@@ -12,6 +12,8 @@ export async function launchChromium() {
 export async function openPage(browser, url, options) {
   const page = await browser.newPage({ locale: 'en-US', viewport: { width: 1280, height: 900 }, ...options })
   page.setDefaultTimeout(PATIENCE_MS / 2)
+  // With loopback as its only network Chromium says that it is offline, and DSH's page then does not connect.
+  await page.addInitScript(() => Object.defineProperty(Navigator.prototype, 'onLine', { get: () => true }))
   page.errors = []
   page.on('pageerror', error => page.errors.push(error.message))
   page.on('console', message => message.type() === 'error' && page.errors.push(message.text()))

@@ -1,4 +1,4 @@
-// One DSH home with the packed plugin installed, shared by every world and kept in step with the source.
+// For each host, one DSH home with the packed plugin installed, shared by every world and kept in step with the source.
 import { execFileSync } from 'node:child_process'
 import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -6,14 +6,18 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { buildPlugin, copiedFiles } from '../../scripts/build.js'
 import { pack } from '../../scripts/package.js'
-import { contentHash, dshBin, repo, toolPath } from '../../scripts/repo.js'
-
-export const PROFILES = ['headless', 'web']
+import { contentHash, manifest, repo, toolPath } from '../../scripts/repo.js'
 
 const cache = join(repo, '.cache')
 
 /** A change to one of these needs a new tarball and a new `dsh plugin add`; any other is built in place. */
-const INSTALL_INPUTS = ['package.json', 'scripts/package.js', 'scripts/build.js', 'test/hosts/dsh/pnpm-lock.yaml']
+const INSTALL_INPUTS = [
+  'package.json',
+  'scripts/package.js',
+  'scripts/build.js',
+  'scripts/hosts.js',
+  'test/hosts/dsh/pnpm-lock.yaml',
+]
 
 const readIfPresent = path => (fs.existsSync(path) ? fs.readFileSync(path, 'utf8') : undefined)
 
@@ -73,46 +77,59 @@ async function currentTarball(folder) {
   return path
 }
 
-async function prepare() {
+async function prepare({ name, command, profiles }) {
   const folder = rigFolder()
-  const home = join(folder, 'home')
+  const home = join(folder, `home-${name}`)
   const built = join(home, 'build.stamp')
-  await whenStale(join(folder, 'install.stamp'), contentHash(INSTALL_INPUTS), async () => {
+  await whenStale(`${home}.stamp`, contentHash(INSTALL_INPUTS), async () => {
     const source = sourceHash()
     const packed = await currentTarball(folder)
     fs.rmSync(home, { recursive: true, force: true })
     const env = { ...process.env, PATH: toolPath(), DSH_HOME: home }
-    const dsh = (...args) => execFileSync(process.execPath, [dshBin, ...args], { env, encoding: 'utf8', stdio: 'pipe' })
-    for (const profile of PROFILES) dsh('plugin', '--profile', profile, 'add', packed)
-    // Any start makes DSH link its own packages into profiles/node_modules.
+    const [program, ...first] = command()
+    const dsh = (...args) => execFileSync(program, [...first, ...args], { env, encoding: 'utf8', stdio: 'pipe' })
+    for (const profile of profiles) dsh('plugin', '--profile', profile, 'add', packed)
+    // Any start makes DSH 0.1 link its own packages into profiles/node_modules.
     dsh('--profile', 'headless', '--dump-config')
     fs.writeFileSync(built, source)
   })
   await whenStale(built, sourceHash(), async () => {
-    for (const profile of PROFILES) await buildPlugin(join(home, 'profiles', profile, 'node_modules/@pi2dsh/plugin'))
+    for (const profile of profiles) await buildPlugin(join(home, 'profiles', profile, 'node_modules/@pi2dsh/plugin'))
   })
   const caches = join(folder, 'caches')
   fs.mkdirSync(join(caches, 'plugin'), { recursive: true })
   return { home, caches }
 }
 
-let prepared
+const prepared = {}
 
 /** Resolves to `{ home, caches }`: the shared DSH home and a folder for warm compile caches. */
-export const template = () => (prepared ??= exclusively(prepare))
+export const template = host => (prepared[host.name] ??= exclusively(() => prepare(host)))
 
 /** Resolves to the path of a tarball of the current source. */
 export const tarball = () => exclusively(() => currentTarball(rigFolder()))
 
-/** Gives `dshHome` profiles of its own whose installed packages are links into the template. */
-export function linkProfiles(templateHome, dshHome) {
-  for (const profile of PROFILES) {
-    const [from, to] = [templateHome, dshHome].map(home => join(home, 'profiles', profile))
-    fs.mkdirSync(join(to, 'node_modules'), { recursive: true })
-    for (const name of ['package.json', 'pnpm-workspace.yaml']) fs.copyFileSync(join(from, name), join(to, name))
-    for (const name of fs.readdirSync(join(from, 'node_modules')).filter(entry => !entry.startsWith('.'))) {
-      fs.symlinkSync(join(from, 'node_modules', name), join(to, 'node_modules', name))
-    }
+/** Fills the folder `to` with links to what `from` holds, except that `real` names a path which is copied. */
+function mirror(from, to, real) {
+  fs.mkdirSync(to, { recursive: true })
+  for (const name of fs.readdirSync(from).filter(entry => !entry.startsWith('.'))) {
+    const paths = [join(from, name), join(to, name)]
+    if (real.length === 0 && name !== 'node_modules') fs.cpSync(...paths, { recursive: true })
+    else if (name === real[0]) mirror(...paths, real.slice(1))
+    else fs.symlinkSync(...paths)
   }
-  fs.symlinkSync(join(templateHome, 'profiles/node_modules'), join(dshHome, 'profiles/node_modules'))
+}
+
+/**
+ * Gives `dshHome` profiles of its own. DSH 0.2 offers its modules only to files inside a profile, so the plugin's are
+ * copied. Pi and the other dependencies are links into the template, which keeps their compile caches warm.
+ */
+export function linkProfiles({ profiles }, templateHome, dshHome) {
+  for (const profile of profiles) {
+    const [from, to] = [templateHome, dshHome].map(home => join(home, 'profiles', profile))
+    mirror(join(from, 'node_modules'), join(to, 'node_modules'), manifest.name.split('/'))
+    for (const name of ['package.json', 'pnpm-workspace.yaml']) fs.copyFileSync(join(from, name), join(to, name))
+  }
+  const [from, to] = [templateHome, dshHome].map(home => join(home, 'profiles/node_modules'))
+  if (fs.existsSync(from)) fs.symlinkSync(from, to)
 }

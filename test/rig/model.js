@@ -1,8 +1,9 @@
-// A scripted OpenAI-compatible model on loopback. It serves both DSH and Pi.
+// A scripted model on loopback. It serves both DSH and Pi, each in its dialect.
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { dialectOf } from './dialects.js'
 
 /** A reply that calls one tool. */
 export const call = (name, args = {}) => ({ toolCalls: [{ name, args }] })
@@ -15,21 +16,22 @@ export function textOf({ content }) {
   return Array.isArray(content) ? content.map(part => part.text ?? '').join('') : (content ?? '')
 }
 
-/** One request as the model received it. */
+/** One request as the model received it. `messages` and `tools` read the same in every dialect; `body` is the wire's. */
 class ModelRequest {
   /** True once the client has hung up without a whole reply. */
   aborted = false
 
   constructor({ url, headers }, body) {
-    Object.assign(this, { url, headers, body, messages: body.messages ?? [] })
+    Object.assign(this, { url, headers, body, ...dialectOf(url).read(body) })
   }
 
   #texts(...roles) {
     return this.messages.filter(message => roles.includes(message.role)).map(textOf)
   }
 
+  /** The prompt in force. DSH 0.2 sends a changed one, whole, as a later message. */
   get system() {
-    return this.#texts('system', 'developer').join('\n')
+    return this.#texts('system', 'developer').findLast(Boolean) ?? ''
   }
 
   get userTexts() {
@@ -42,10 +44,6 @@ class ModelRequest {
 
   get text() {
     return this.messages.map(textOf).join('\n')
-  }
-
-  get tools() {
-    return (this.body.tools ?? []).map(tool => tool.function)
   }
 
   get toolNames() {
@@ -61,18 +59,6 @@ const isTitle = request => request.system.startsWith('Create a concise title')
 const isCompaction = request =>
   'x-deepseek-harness-compact' in request.headers || request.system.startsWith('You are a context summarization')
 
-function deltas({ reasoning, text, toolCalls = [] }, nextCallId) {
-  return [
-    { role: 'assistant' },
-    ...[reasoning ?? []].flat().map(piece => ({ reasoning_content: piece })),
-    ...[text ?? []].flat().map(piece => ({ content: piece })),
-    ...toolCalls.map(({ name, args = {}, id = nextCallId() }, index) => {
-      const encoded = typeof args === 'string' ? args : JSON.stringify(args)
-      return { tool_calls: [{ index, id, type: 'function', function: { name, arguments: encoded } }] }
-    }),
-  ]
-}
-
 async function send(response, reply, request, nextCallId) {
   if (reply.delayMs) await sleep(reply.delayMs, undefined, { ref: false })
   if (reply.status) {
@@ -81,19 +67,19 @@ async function send(response, reply, request, nextCallId) {
     return
   }
   response.writeHead(200, { 'content-type': 'text/event-stream', ...reply.headers })
-  const chunk = (choice, rest) => {
-    const head = { id: 'scripted', object: 'chat.completion.chunk', model: request.body.model }
-    response.write(`data: ${JSON.stringify({ ...head, choices: [{ index: 0, ...choice }], ...rest })}\n\n`)
-  }
-  for (const delta of deltas(reply, nextCallId)) chunk({ delta })
-  if (reply.hang) return
-  const finish = reply.finishReason ?? (reply.toolCalls?.length ? 'tool_calls' : 'stop')
-  const usage = { prompt_tokens: 10, completion_tokens: 5, ...reply.usage }
-  chunk(
-    { delta: {}, finish_reason: finish },
-    { usage: { total_tokens: usage.prompt_tokens + usage.completion_tokens, ...usage } },
-  )
-  response.end('data: [DONE]\n\n')
+  const toolCalls = (reply.toolCalls ?? []).map(({ name, args = {}, id = nextCallId() }) => {
+    return { id, name, json: typeof args === 'string' ? args : JSON.stringify(args) }
+  })
+  const { content, ending } = dialectOf(request.url).write({
+    model: request.body.model,
+    reasoning: [reply.reasoning ?? []].flat(),
+    text: [reply.text ?? []].flat(),
+    toolCalls,
+    finishReason: reply.finishReason ?? (toolCalls.length > 0 ? 'tool_calls' : 'stop'),
+    usage: { prompt_tokens: 10, completion_tokens: 5, ...reply.usage },
+  })
+  for (const event of content) response.write(event)
+  if (!reply.hang) response.end(ending.join(''))
 }
 
 /** Starts a model. docs/development.md lists the forms of a script and of a reply. */

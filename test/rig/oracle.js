@@ -32,7 +32,7 @@ export class Oracle extends Sandbox {
       .filter(([, value]) => value !== false)
       .map(([name, value]) => (value === true ? `--${name}` : `--${name}=${value}`))
     // The flags come first, since Pi takes a word after an unknown flag as its value.
-    const all = [piBin, ...flags, '--provider', 'scripted', '--model', 'scripted', ...args]
+    const all = [process.execPath, piBin, ...flags, '--provider', 'scripted', '--model', 'scripted', ...args]
     return this.start(all, { ...options, env: { PI_OFFLINE: '1', ...options.env } })
   }
 

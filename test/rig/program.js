@@ -8,14 +8,14 @@ const running = new Set()
 process.on('exit', () => running.forEach(program => program.destroy()))
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1))
 
-/** A Node program under test, with its output so far. */
+/** A program under test, with its output so far. */
 export class Program {
   stdout = ''
   stderr = ''
   ended = false
 
-  constructor(args, { cwd, env, stdin = 'ignore' }) {
-    this.child = spawn(process.execPath, args, { cwd, env, detached: true, stdio: [stdin, 'pipe', 'pipe'] })
+  constructor([command, ...args], { cwd, env, stdin = 'ignore' }) {
+    this.child = spawn(command, args, { cwd, env, detached: true, stdio: [stdin, 'pipe', 'pipe'] })
     this.pid = this.child.pid
     for (const name of ['stdout', 'stderr'])
       this.child[name].setEncoding('utf8').on('data', text => (this[name] += text))

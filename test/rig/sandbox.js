@@ -26,6 +26,7 @@ export class Sandbox {
       DSH_HOME: this.dshHome,
       PI_CODING_AGENT_DIR: this.agentDir,
       DSH_TELEMETRY_DISABLED: '1',
+      DSH_TELEMETRY_MODE: 'DISABLED',
       PI_TELEMETRY: '0',
       npm_config_userconfig: process.env.npm_config_userconfig ?? join(homedir(), '.npmrc'),
       npm_config_cache: process.env.npm_config_cache ?? join(homedir(), '.npm'),
@@ -74,9 +75,9 @@ export class Sandbox {
     return lines.filter(Boolean).map(line => JSON.parse(line))
   }
 
-  /** Starts `node ...args` here. It is killed, at the latest, when the sandbox closes. */
-  start(args, { env, cwd = '.', stdin } = {}) {
-    const program = new Program(args, { cwd: this.path(cwd), env: { ...this.env, ...env }, stdin })
+  /** Starts a program here. It is killed, at the latest, when the sandbox closes. */
+  start(argv, { env, cwd = '.', stdin } = {}) {
+    const program = new Program(argv, { cwd: this.path(cwd), env: { ...this.env, ...env }, stdin })
     this.#programs.push(program)
     return program
   }

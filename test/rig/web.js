@@ -2,8 +2,8 @@
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { until } from './wait.js'
-
-const DISMISSED = { ok: false, error: { code: 'cancelled', message: 'dismissed by the test', details: {} } }
+import { EventsMux } from './wires/events-mux.js'
+import { RemoteMux } from './wires/remote-mux.js'
 
 /** Turns a label, free text or list of labels into DSH's answer to `question`. */
 function asAnswer(question, given) {
@@ -25,9 +25,10 @@ export class Web {
   onQuestion = () => undefined
   /** Returns 'allowed-once', 'rejected', or `undefined` to leave the request open. */
   onApproval = () => undefined
+  /** The calls whose wire differs between releases. */
+  api
   #world
   #options
-  #socket
   #welcomed = false
 
   constructor(world, { onQuestion, onApproval, ...options }) {
@@ -35,6 +36,10 @@ export class Web {
     this.#options = options
     if (onQuestion) this.onQuestion = onQuestion
     if (onApproval) this.onApproval = onApproval
+  }
+
+  get host() {
+    return this.#world.host
   }
 
   get pid() {
@@ -51,20 +56,20 @@ export class Web {
 
   async start() {
     const { args = [], ...options } = this.#options
-    this.program = this.#world.startDsh(['--profile', 'web', '--no-open', '--port', '0', ...args], options)
-    ;[this.url] = await this.until(() => /http:\/\/127\.0\.0\.1:\d+(?=\D)/.exec(this.stdout), 'the address of dsh web')
-    await this.until(() => this.rpc('host.describe').catch(() => undefined), 'the API of dsh web')
-    this.#socket = new WebSocket(`${this.url.replace('http', 'ws')}/api/events.mux`)
-    this.#socket.addEventListener('message', ({ data }) => this.#receive(JSON.parse(data)))
-    await this.until(() => this.#socket.readyState === WebSocket.OPEN, 'the event socket')
+    this.program = this.#world.startDsh('web', ['--no-open', '--port', '0', ...args], options)
+    const printed = () => /(http:\/\/127\.0\.0\.1:\d+)\S*(?=\s)/.exec(this.stdout)
+    ;[this.address, this.url] = await this.until(printed, 'the address of dsh web')
+    this.api = this.host.release === '0.1.0' ? new EventsMux(this) : new RemoteMux(this)
+    await this.api.connect()
     return this
   }
 
   /** Resolves to `{ code, signal, stdout, stderr }`. */
   async stop(signal) {
-    if (this.#socket.readyState === WebSocket.OPEN) {
-      this.#socket.close()
-      await once(this.#socket, 'close')
+    const { socket } = this.api
+    if (socket.readyState === WebSocket.OPEN) {
+      socket.close()
+      await once(socket, 'close')
     }
     return this.program.stop(signal)
   }
@@ -84,8 +89,8 @@ export class Web {
     return until(whileRunning, what, timeoutMs)
   }
 
-  async #post(path, message) {
-    const headers = { 'content-type': 'application/json' }
+  async post(path, message) {
+    const headers = { 'content-type': 'application/json', ...(this.cookie && { cookie: this.cookie }) }
     const response = await fetch(this.url + path, { method: 'POST', headers, body: JSON.stringify(message) })
     if (!response.ok) throw new Error(`POST ${path} gave ${response.status}: ${await response.text()}`)
     return response.json()
@@ -94,41 +99,34 @@ export class Web {
   /** Calls an API method. A refusal rejects with an error that has DSH's `code`. */
   async rpc(method, payload = {}, channel = '/api') {
     const request = { type: 'client-request', rpcId: randomUUID(), method, payload }
-    const { ok, value, error } = (await this.#post(`${channel}/${method}`, request)).result
+    const { ok, value, error } = (await this.post(`${channel}/${method}`, request)).result
     if (ok) return value
     throw Object.assign(new Error(`${method} failed: ${error.message}`), { code: error.code })
   }
 
-  async #receive({ rpcId, payload: frame }) {
-    this.frames.push(frame)
-    const result = await this.#resultFor(frame)
-    if (result && !this.program.ended) await this.#post('/api/respond', { type: 'client-response', rpcId, result })
+  approve(request) {
+    this.approvals.push(request)
+    return this.onApproval(request)
   }
 
-  async #resultFor(frame) {
-    const { type, sessionId } = frame
-    if (type === 'approval/requested') {
-      this.approvals.push(frame)
-      const outcome = await this.onApproval(frame)
-      return outcome && { ok: true, value: { sessionId, approvalId: frame.approvalId, outcome } }
-    }
-    if (type !== 'question/requested') return undefined
-    const questions = frame.questions.map(question => ({ ...question, sessionId }))
+  /** Resolves to DSH's answers, `null` to dismiss the questions, or `undefined` to leave them open. */
+  async answer(sessionId, asked) {
+    const questions = asked.map(question => ({ ...question, sessionId }))
     this.questions.push(...questions)
     const answers = []
     for (const question of questions) {
       const given = await this.onQuestion(question)
-      if (given === undefined) return undefined
-      if (given === null) return DISMISSED
+      if (given == null) return given
       answers.push(asAnswer(question, given))
     }
-    return { ok: true, value: { sessionId, answer: { answers } } }
+    return answers
   }
 
   /** Creates a session, by default in the world's working directory. */
   async session(options = {}) {
     const where = options.workspaceId ? {} : { cwd: this.#world.path(options.cwd ?? '.') }
-    const { sessionId } = await this.rpc('session.create', { ...options, ...where })
+    const { sessionId } = await this.api.session('create', { ...options, ...where })
+    await this.api.follow(sessionId)
     return this.attach(sessionId)
   }
 
@@ -139,7 +137,7 @@ export class Web {
 
   /** Opens DSH's page in Chromium, past the notice that covers it on a first visit. */
   async page(options) {
-    const page = await this.#world.page(this.url, options)
+    const page = await this.#world.page(this.address, options)
     if (!this.#welcomed) await page.getByRole('button', { name: 'Continue', exact: true }).click()
     this.#welcomed = true
     return page
@@ -165,9 +163,15 @@ class Session {
       .filter(event => !type || event.type === type)
   }
 
-  /** Calls `session.<method>` for this session. */
-  rpc(method, payload) {
-    return this.#web.rpc(`session.${method}`, { sessionId: this.id, ...payload })
+  /** Calls a method of DSH's session API for this session. */
+  async rpc(method, payload) {
+    await this.#web.api.follow(this.id)
+    return this.#web.api.session(method, { sessionId: this.id, ...payload })
+  }
+
+  /** Resolves to the picker's `{ groups, failures, current, routable }`. */
+  models() {
+    return this.#web.api.models(this.id)
   }
 
   /** Sends text or content parts without waiting for the turn. */
@@ -180,6 +184,7 @@ class Session {
 
   /** Runs `action` and waits for the next end of a turn. Resolves to `{ text, reason, events, requests }`. */
   async turn(action = () => {}) {
+    await this.#web.api.follow(this.id)
     const firstEvent = this.events().length
     const firstRequest = this.#model.requests.length
     await action()
@@ -197,8 +202,8 @@ class Session {
 
   /** Resolves to the command's `{ kind, text }`, or `undefined` if DSH does not know it. */
   async command(line) {
-    const execution = await this.#web.rpc('commands/execute', { args: { agentId: this.id, line, images: [] } })
-    return execution?.result
+    await this.#web.api.follow(this.id)
+    return (await this.#web.api.command(this.id, line))?.result
   }
 
   commands() {
@@ -206,9 +211,8 @@ class Session {
   }
 
   /** The stored log events. */
-  async history() {
-    const { events } = await this.rpc('history', { maxMessages: 1000 })
-    return events.map(entry => entry.event)
+  history() {
+    return this.#web.api.history(this.id)
   }
 
   async fork(atSeq) {

@@ -1,9 +1,10 @@
 // Everything one test needs: scratch folders, a scripted model, and real DSH with the packed plugin.
-import { mkdirSync, renameSync, symlinkSync } from 'node:fs'
+import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { dshBin, toolPath } from '../../scripts/repo.js'
+import { hostNamed } from '../../scripts/hosts.js'
+import { toolPath } from '../../scripts/repo.js'
 import { launchChromium, openPage } from './browser.js'
-import { linkProfiles, PROFILES, template } from './install.js'
+import { linkProfiles, template } from './install.js'
 import { startModel } from './model.js'
 import { Oracle } from './oracle.js'
 import { Program } from './program.js'
@@ -22,6 +23,7 @@ class World extends Sandbox {
     super(options)
     this.#options = options
     this.model = model
+    this.host = hostNamed(options.host)
     this.env = { DEEPSEEK_BASE_URL: model.url, DEEPSEEK_API_KEY: 'scripted-key', ...this.env }
   }
 
@@ -30,20 +32,37 @@ class World extends Sandbox {
     const yaml =
       typeof config === 'string' ? config : [{ id: 'pi2dsh', config }, ...rows, ...(this.#options.stock ? [] : LEAN)]
     // In one step: DSH's watcher could read the file while it is empty, and drops a second change that follows closely.
-    for (const profile of PROFILES)
+    for (const profile of this.host.profiles)
       renameSync(this.write('$ROOT/next.yml', yaml), this.path(`$DSH_HOME/profiles/${profile}/cordis.patch.yml`))
   }
 
-  /** Starts `dsh ...args` and returns the running program. */
-  startDsh(args, options) {
-    return this.start([dshBin, ...args], options)
+  /** Gives the world's profiles to another DSH, as an upgrade does, and keeps the rest of its home. */
+  async moveTo(name) {
+    this.host = hostNamed(name)
+    const shared = await template(this.host)
+    rmSync(this.path('$DSH_HOME/profiles'), { recursive: true, force: true })
+    linkProfiles(this.host, shared.home, this.dshHome)
+    this.configure(this.#options.yaml ?? this.config)
+    return shared
+  }
+
+  /** The command line of `dsh --profile <profile> ...args`. */
+  dshCommand(profile, ...args) {
+    const rows = this.host.rows[profile]
+    const patch = rows ? ['--patch', this.write(`$ROOT/${profile}.patch.yml`, rows)] : []
+    return [...this.host.command(), '--profile', profile, ...patch, ...args]
+  }
+
+  /** Starts `dsh --profile <profile> ...args` and returns the running program. */
+  startDsh(profile, args, options) {
+    return this.start(this.dshCommand(profile, ...args), options)
   }
 
   /** Runs one headless turn. Resolves to `{ code, stdout, stderr, requests }`. */
   async dsh(prompt, { args = [], script, timeoutMs, ...options } = {}) {
     if (script) this.model.script(script)
     const from = this.model.requests.length
-    const result = await this.startDsh(['--profile', 'headless', ...args, prompt], options).result(timeoutMs)
+    const result = await this.startDsh('headless', [...args, prompt], options).result(timeoutMs)
     return { ...result, requests: this.model.requests.slice(from) }
   }
 
@@ -52,7 +71,10 @@ class World extends Sandbox {
     if (this.#options.install !== false)
       throw new Error('pnpm needs real profiles: create the world with install: false')
     const env = { ...process.env, PATH: toolPath(), DSH_HOME: this.dshHome }
-    return new Program([dshBin, 'plugin', '--profile', profile, ...args], { cwd: this.cwd, env }).result()
+    return new Program([...this.host.command(), 'plugin', '--profile', profile, ...args], {
+      cwd: this.cwd,
+      env,
+    }).result()
   }
 
   /** Starts `dsh web` on a free port. */
@@ -88,12 +110,10 @@ class World extends Sandbox {
 
 /** Makes a world that closes when the test `t` ends. With `null` for `t`, close it yourself. */
 export async function createWorld(t, options = {}) {
-  const shared = options.install === false ? undefined : await template()
   const world = new World(options, await startModel(options.script, options))
   t?.after(() => world.close())
-  if (!shared) return world
-  linkProfiles(shared.home, world.dshHome)
-  world.configure(options.yaml ?? world.config)
+  if (options.install === false) return world
+  const shared = await world.moveTo(options.host)
   if (!options.coldCache) {
     mkdirSync(join(world.dshHome, 'pi2dsh'), { recursive: true })
     symlinkSync(join(shared.caches, 'plugin'), join(world.dshHome, 'pi2dsh/cache'))

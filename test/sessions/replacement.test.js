@@ -48,7 +48,7 @@ test('newSession, fork, switchSession and reload do what they do under Pi', asyn
   assert.deepEqual(world.model.requests.map(said), pi.requests.map(said))
   // Pi has quit by now, and DSH has not.
   assert.deepEqual(world.readLines('trace.jsonl'), pi.oracle.readLines('trace.jsonl').slice(0, -1))
-  const { items } = await web.rpc('session.list', {})
+  const items = await web.api.sessions()
   assert.equal(items.length, 3)
 
   await t.test('the session that was left gets a process again', async () => {

@@ -9,7 +9,7 @@ const SELECTION = 'dsh.sessions.current'
 /** DSH keeps one blank session for each workspace, so each needs a folder of its own. */
 export async function blankSession(web, path) {
   mkdirSync(path, { recursive: true })
-  const { workspace } = await web.rpc('workspace.create', { path })
+  const workspace = await web.api.createWorkspace(path)
   return web.session({ workspaceId: workspace.workspaceId })
 }
 

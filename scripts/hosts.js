@@ -1,0 +1,67 @@
+// The DSH releases that the project runs on. The bootstrap imports this file, so it must run on Node 20.
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { repo, toolchain } from './repo.js'
+
+/** Names the host for every test that does not ask for a particular one. */
+export const HOST_VARIABLE = 'PI2DSH_TEST_HOST'
+
+const BIN = 'node_modules/@deepseek-ai/dsh/lib/bin.js'
+
+/** A release that DSH's makers publish on PyPI, as one executable beside their Python SDK. */
+function wheel(version) {
+  const folder = join(toolchain, 'dsh', version)
+  const python = join(folder, 'python')
+  const runtime = join(python, 'deepseek_harness_runtime/runtime')
+  const executable = () =>
+    join(
+      runtime,
+      readdirSync(runtime).find(name => /^deepseek-harness-sdk-runtime-\w+-\w+(\.exe)?$/.test(name)),
+    )
+  return { version, folder, python, executable }
+}
+
+/** `dsh web` needs the tree that npm would install, which is copied out of the executable. */
+const unpacked = from => ({ wheel: from, command: () => [process.execPath, join(from.folder, BIN)] })
+
+const [NEWEST, MIDDLE] = [wheel('0.2.1rc2'), wheel('0.1.5rc1')]
+
+/**
+ * `release` is what a test compares when a host differs. `profiles` get the plugin. `rows` turn off what a host cannot
+ * start as it is published.
+ */
+const HOSTS = {
+  '0.2.1': {
+    ...unpacked(NEWEST),
+    release: '0.2.1',
+    profiles: ['headless', 'web'],
+    // It needs a sidecar that only the executable can download.
+    rows: { web: [{ id: 'office-to-pdf', disabled: true }] },
+  },
+  'single-file': {
+    wheel: NEWEST,
+    command: () => [NEWEST.executable()],
+    release: '0.2.1',
+    profiles: ['headless', 'sdk'],
+  },
+  '0.1.5': {
+    ...unpacked(MIDDLE),
+    release: '0.1.5',
+    profiles: ['headless', 'web'],
+    // The wheel lacks one of its modules.
+    rows: Object.fromEntries(['headless', 'web'].map(name => [name, [{ id: 'session-title-llm', disabled: true }]])),
+  },
+  'rc.8': {
+    project: 'dsh',
+    command: () => [process.execPath, join(repo, 'test/hosts/dsh', BIN)],
+    release: '0.1.0',
+    profiles: ['headless', 'web'],
+  },
+}
+
+export const hostNames = Object.keys(HOSTS)
+
+export function hostNamed(name = process.env[HOST_VARIABLE]?.trim() || hostNames[0]) {
+  if (!Object.hasOwn(HOSTS, name)) throw new Error(`${HOST_VARIABLE} must be one of: ${hostNames.join(', ')}`)
+  return { name, rows: {}, ...HOSTS[name] }
+}

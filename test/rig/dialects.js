@@ -1,0 +1,91 @@
+// The two wire formats of the scripted model: OpenAI's Chat Completions (Pi, DSH 0.1) and Anthropic's Messages (DSH 0.2).
+// `read` gives a request's messages and tools in the first one's form. `write` gives a reply's server-sent events.
+
+const chatCompletions = {
+  read: ({ messages = [], tools = [] }) => ({ messages, tools: tools.map(tool => tool.function) }),
+
+  write({ model, reasoning, text, toolCalls, finishReason, usage }) {
+    const chunk = (choice, rest) => {
+      const head = { id: 'scripted', object: 'chat.completion.chunk', model }
+      return `data: ${JSON.stringify({ ...head, choices: [{ index: 0, ...choice }], ...rest })}\n\n`
+    }
+    const deltas = [
+      { role: 'assistant' },
+      ...reasoning.map(piece => ({ reasoning_content: piece })),
+      ...text.map(piece => ({ content: piece })),
+      ...toolCalls.map(({ id, name, json }, index) => ({
+        tool_calls: [{ index, id, type: 'function', function: { name, arguments: json } }],
+      })),
+    ]
+    const total = { total_tokens: usage.prompt_tokens + usage.completion_tokens, ...usage }
+    return {
+      content: deltas.map(delta => chunk({ delta })),
+      ending: [chunk({ delta: {}, finish_reason: finishReason }, { usage: total }), 'data: [DONE]\n\n'],
+    }
+  },
+}
+
+const ofType = (blocks, type) => blocks.filter(block => block.type === type)
+
+function asChatPart(block) {
+  if (block.type !== 'image') return block
+  return { type: 'image_url', image_url: { url: `data:${block.source.media_type};base64,${block.source.data}` } }
+}
+
+function asChatMessages({ role, content }) {
+  const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : content
+  const joined = type => ofType(blocks, type).reduce((text, block) => text + block[type], '')
+  if (role === 'system') return joined('text') ? [{ role, content: joined('text') }] : []
+  if (role === 'assistant') {
+    const calls = ofType(blocks, 'tool_use').map(({ id, name, input }) => {
+      return { id, type: 'function', function: { name, arguments: JSON.stringify(input) } }
+    })
+    const reasoning = joined('thinking') && { reasoning_content: joined('thinking') }
+    return [{ role, content: joined('text'), ...reasoning, ...(calls.length > 0 && { tool_calls: calls }) }]
+  }
+  // The wire joins neighbouring user messages, so each block counts as one.
+  return blocks.map(block =>
+    block.type === 'tool_result'
+      ? { role: 'tool', tool_call_id: block.tool_use_id, content: block.content.map(asChatPart) }
+      : { role, content: block.type === 'text' ? block.text : [asChatPart(block)] },
+  )
+}
+
+const STOP_REASONS = { stop: 'end_turn', tool_calls: 'tool_use', length: 'max_tokens' }
+
+const messages = {
+  read: ({ system, messages = [], tools = [] }) => ({
+    messages: [...(system ? [{ role: 'system', content: system }] : []), ...messages].flatMap(asChatMessages),
+    tools: tools.map(({ name, description, input_schema: parameters }) => ({ name, description, parameters })),
+  }),
+
+  write({ model, reasoning, text, toolCalls, finishReason, usage }) {
+    const event = (type, fields) => `event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`
+    const blocks = [
+      [{ type: 'thinking', thinking: '' }, reasoning.map(thinking => ({ type: 'thinking_delta', thinking }))],
+      [{ type: 'text', text: '' }, text.map(piece => ({ type: 'text_delta', text: piece }))],
+      ...toolCalls.map(({ id, name, json }) => [
+        { type: 'tool_use', id, name, input: {} },
+        [{ type: 'input_json_delta', partial_json: json }],
+      ]),
+    ].filter(([, deltas]) => deltas.length > 0)
+    const streamed = blocks.flatMap(([block, deltas], index) => [
+      event('content_block_start', { index, content_block: block }),
+      ...deltas.map(delta => event('content_block_delta', { index, delta })),
+      event('content_block_stop', { index }),
+    ])
+    const message = { id: 'scripted', role: 'assistant', model, usage: { input_tokens: usage.prompt_tokens } }
+    const delta = { stop_reason: STOP_REASONS[finishReason] ?? finishReason }
+    return {
+      // A reply that hangs leaves its last block open.
+      content: [event('message_start', { message }), ...streamed.slice(0, -1)],
+      ending: [
+        ...streamed.slice(-1),
+        event('message_delta', { delta, usage: { output_tokens: usage.completion_tokens } }),
+        event('message_stop'),
+      ],
+    }
+  },
+}
+
+export const dialectOf = url => (/\/messages(\?|$)/.test(url) ? messages : chatCompletions)
