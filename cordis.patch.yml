@@ -5,16 +5,9 @@
     try { process.getBuiltinModule('node:module').createRequire(ctx.baseUrl)('@pi2dsh/plugin/head-start') } catch {};
     false
 
-# DSH's own credentials provider keeps its row and its config, in a realm of its own, and ours stands in front of it.
-- id: credentials
-  isolate:
-    credentials: pi2dsh-stock
-
 - insert:
     - id: pi2dsh-stock-credentials
       name: '@pi2dsh/plugin/credentials-oauth/stock'
-      isolate:
-        credentials: pi2dsh-stock
 
     - id: pi2dsh-credentials
       name: '@pi2dsh/plugin/credentials-oauth'

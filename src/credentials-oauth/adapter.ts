@@ -13,7 +13,7 @@ import { failed } from '../abi/convert/chunks.ts'
 import { toPiContext } from '../abi/convert/context.ts'
 import { toLevel, toResolvedModel } from '../abi/convert/efforts.ts'
 import { AdapterBase } from '../abi/dsh/compat/adapter-base.ts'
-import { inBridgeShape } from '../abi/dsh/compat/shapes.ts'
+import { fromHost } from '../abi/dsh/compat/log.ts'
 import { imagesOf } from '../abi/dsh/images.ts'
 import { messageOf } from '../abi/protocol/channel.ts'
 import type { ModelRequest } from '../abi/protocol/models.ts'
@@ -94,7 +94,7 @@ export class PiAdapter extends AdapterBase {
       temperature,
       maxTokens,
       sessionId: purpose ? undefined : sessionId,
-      ...(await toPiContext({ ...options, messages: options.messages.map(inBridgeShape) }, imagesOf(this.ctx))),
+      ...(await toPiContext({ ...options, messages: options.messages.map(fromHost) }, imagesOf(this.ctx))),
     }
   }
 }

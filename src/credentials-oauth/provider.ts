@@ -1,12 +1,12 @@
 /** The `credentials` service: Pi's logins under `PI2DSH_OAUTH_<PROVIDER>`, and DSH's own provider for all the rest. */
 import type { Context } from '@deepseek-ai/cordis'
 import type { CredentialProvider } from '@deepseek-ai/dsh-credentials'
+import { unwrapped } from '../abi/dsh/compat/unwrapped.ts'
 import type { Logins } from './logins.ts'
 import { isLoginReference, providerOf } from './references.ts'
-import type {} from './stock.ts'
 
 export const name = 'pi2dsh-credentials'
-export const inject = ['pi2dshStockCredentials']
+export const inject: string[] = []
 
 const SOURCE = 'pi-login'
 
@@ -32,21 +32,20 @@ function loginMethods(ctx: Context): ReferenceMethods {
   }
 }
 
-/** Forwards by name, so that methods which later DSH releases add keep working. */
-export function decorate(stock: object, own: object): object {
-  const member = (key: string | symbol): unknown => {
-    // Cordis marks its services with symbols, and would use them to reach past this object.
-    const value: unknown = typeof key === 'symbol' ? undefined : Reflect.get(stock, key)
-    if (typeof value !== 'function' || key === 'constructor') return value
-    return (...args: unknown[]) => {
-      const ours = Object.hasOwn(own, key) && isLoginReference(args[0])
-      return Reflect.apply(ours ? Reflect.get(own, key) : value, stock, args)
-    }
+/** Off-contract: answers our references in the place of the service's own methods, for as long as `ctx` lives. */
+function extend(ctx: Context): void {
+  const service = unwrapped<Record<string, (...args: unknown[]) => unknown>>(ctx.get('credentials'))
+  for (const [method, ours] of Object.entries(loginMethods(ctx))) {
+    const stock = service[method]!
+    ctx.effect(() => {
+      service[method] = function (...args) {
+        return Reflect.apply(isLoginReference(args[0]) ? ours : stock, this, args)
+      }
+      return () => void (service[method] = stock)
+    })
   }
-  return new Proxy({}, { get: (_target, key) => member(key), has: (_target, key) => member(key) !== undefined })
 }
 
 export function apply(ctx: Context): void {
-  const service: string = 'credentials'
-  ctx.provide(service, decorate(ctx.pi2dshStockCredentials, loginMethods(ctx)))
+  ctx.inject(['credentials'], extend)
 }

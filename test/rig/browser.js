@@ -20,3 +20,8 @@ export async function openPage(browser, url, options) {
   await page.goto(url)
   return page
 }
+
+/** Dismisses the notice that covers DSH's page on a first visit. */
+export async function passWelcome(page) {
+  await page.getByRole('button', { name: 'Continue', exact: true }).click()
+}

@@ -1,6 +1,7 @@
 // Runs `dsh web` and talks to it over the HTTP and WebSocket API that its own page uses.
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
+import { passWelcome } from './browser.js'
 import { until } from './wait.js'
 import { EventsMux } from './wires/events-mux.js'
 import { RemoteMux } from './wires/remote-mux.js'
@@ -138,7 +139,7 @@ export class Web {
   /** Opens DSH's page in Chromium, past the notice that covers it on a first visit. */
   async page(options) {
     const page = await this.#world.page(this.address, options)
-    if (!this.#welcomed) await page.getByRole('button', { name: 'Continue', exact: true }).click()
+    if (!this.#welcomed) await passWelcome(page, this.host)
     this.#welcomed = true
     return page
   }

@@ -56,10 +56,7 @@ export function installCompaction(host: Host): void {
       yield { type: 'finish', reason: { kind: 'stop' } }
     } else if (choice.instructions) {
       yield* redispatch(ctx, options, {
-        messages: [
-          ...options.messages,
-          pluginMessage(agent.session, `In the summary, also heed this: ${choice.instructions}`),
-        ],
+        messages: [...options.messages, pluginMessage(`In the summary, also heed this: ${choice.instructions}`)],
       })
     } else yield* next()
   }

@@ -4,8 +4,7 @@ import type {} from '@deepseek-ai/dsh-compaction'
 import type { Session, SessionEvent } from '@deepseek-ai/dsh-session'
 import { DSH_API, textOf, toPiAnswer, toPiContent, toPiInput, toPiUsage } from '../convert/messages.ts'
 import type { CompactionItem, HistoryItem } from '../protocol/api.ts'
-import { eventsOf, isHostContext, keyOf } from './compat/log.ts'
-import { inBridgeShape, resultIn } from './compat/shapes.ts'
+import { eventsOf, fromHost, isHostContext, keyOf, resultIn } from './compat/log.ts'
 import { imagesOf } from './images.ts'
 import type { Conversation } from './loop/conversation.ts'
 
@@ -89,7 +88,7 @@ export async function sendHistory(
       send(
         compactionOf(events, event) ?? {
           ...head,
-          message: await toPiInput(inBridgeShape(event.data), timestamp, images),
+          message: await toPiInput(fromHost(event.data), timestamp, images),
         },
       )
     }

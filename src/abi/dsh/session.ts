@@ -6,7 +6,6 @@ import type {} from '@deepseek-ai/dsh-session-title'
 import type { Contributions, SessionInfo } from '../protocol/api.ts'
 import { messageOf } from '../protocol/channel.ts'
 import { Commands } from './commands.ts'
-import { cwdOf } from './compat/agents.ts'
 import { createScope } from './compat/imports.ts'
 import { conversationKeys } from './history.ts'
 import type { Host } from './host.ts'
@@ -48,7 +47,7 @@ export class Session {
     this.host = host
     this.agent = agent
     this.id = agent.id
-    this.cwd = cwdOf(host.ctx, agent)
+    this.cwd = agent.session.header.cwd ?? process.cwd()
     this.reason = reason
     this.scope = createScope(host.ctx, agent)
     this.commands = new Commands(host, this)

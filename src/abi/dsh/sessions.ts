@@ -24,7 +24,7 @@ function started(host: Host, agent: Agent, source: string): Promise<unknown> | u
 export function installSessions(host: Host): void {
   const { ctx } = host
   onAgentStart(ctx, (agent, source) => started(host, agent, source))
-  // Later releases fix a step's tools before the prompt is assembled, so Pi's must be in place by then.
+  // DSH lists a session's tools before its first step too.
   ctx.on('pi2dsh/prepare', async ({ conversation, process: running }) => {
     const changed = await running?.channel.call.changedLoadout()
     if (changed) conversation?.tools.apply(changed)

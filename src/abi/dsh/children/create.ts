@@ -4,6 +4,7 @@ import type { Agent, AgentHandle } from '@deepseek-ai/dsh-agent'
 import type { SessionId } from '@deepseek-ai/dsh-session'
 import { messageOf } from '../../protocol/channel.ts'
 import type { ChildInfo } from '../../protocol/children.ts'
+import { dsh } from '../compat/index.ts'
 import type { Host } from '../host.ts'
 import { widensSandbox } from './workspace.ts'
 
@@ -14,30 +15,34 @@ export async function createChildAgent(host: Host, root: Agent, parent: Agent, c
   const { cwd, label, model } = child
   try {
     // Imported on first use: most sessions have no children, and a composition need not hold this package.
-    const dsh = await import('@deepseek-ai/dsh-subagent')
-    const depth = dsh.resolveChildDepth(parent, MAX_DEPTH)
-    let policy = dsh.captureDelegatedPolicyOverrides(root)
+    const subagents = await import('@deepseek-ai/dsh-subagent')
+    const depth = subagents.resolveChildDepth(parent, MAX_DEPTH)
+    let policy = subagents.captureDelegatedPolicyOverrides(root)
     if (await widensSandbox(root, cwd)) {
       policy = { ...policy, sandboxMode: 'read-only' }
       const message = `a child agent in ${cwd} can only read, because that folder is outside the session's workspace. To let it write, give the session full access with /permission.`
       host.report({ severity: 'warning', message }, root.id)
     }
+    const lineage = await dsh.children.lineage(parent, root, depth)
     // The root owns every descendant, because in Pi a session outlives the one whose tool created it.
-    return await root.ctx.agents.create({
+    const handle = await root.ctx.agents.create({
       sessionId: child.id as SessionId,
-      meta: { ...dsh.childSessionMeta(parent, depth, 0), cwd },
+      ...lineage,
+      meta: { ...lineage.meta, cwd },
       agentOptions: { provider: model.provider, model: model.model, subagentDepth: depth },
-      // Newer versions of DSH pass the agent and no longer have `ctx.agent`.
+      // DSH 0.1.0 has the agent on the context instead.
       setup(ctx: Context, { session }: Agent = ctx.agent!) {
-        dsh.appendDelegatedPolicyOverrides(session, policy)
+        subagents.appendDelegatedPolicyOverrides(session, policy)
         // A preset's persona can be final, and would then displace the child's own system prompt.
-        dsh.applyChildComposition(ctx, root, { persona: '' })
+        subagents.applyChildComposition(ctx, root, { persona: '' })
         // Code Mode describes the tools in DSH's system prompt, which a child does not get.
         ctx.tools.presentAs('native')
-        const descriptor = dsh.snapshotSubagentDescriptor({ mode: 'one-shot', provider: 'pi2dsh', label })
+        const descriptor = subagents.snapshotSubagentDescriptor({ mode: 'one-shot', provider: 'pi2dsh', label })
         session.append('subagent/descriptor', descriptor)
       },
     })
+    dsh.children.announce(parent, handle.agent, label)
+    return handle
   } catch (cause) {
     throw new Error(`pi2dsh: DSH could not start a child agent: ${messageOf(cause)}`, { cause })
   }

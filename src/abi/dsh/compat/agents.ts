@@ -1,44 +1,21 @@
-/** How an agent starts, who started it, and where and with which model it works. */
-import { setTimeout } from 'node:timers/promises'
+/** How an agent starts, who started it, and with which model it works. */
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
+import { dsh } from './index.ts'
 
-/** A package may ask the user something at its start, which nobody can answer until the agent has been created. */
-const LONGEST_HOLD_MS = 5000
-
-/** Makes prompts wait in the inbox until `work` is done. Returns false if the agent is busy. */
-function holdPrompts(agent: Agent, work: Promise<unknown>): boolean {
-  try {
-    void agent.runMaintenance(() => work)
-    return true
-  } catch {
-    return false
-  }
-}
-
-/**
- * Calls `prepare` when an agent starts; it may be called twice for one. The agent's first step waits for its promise,
- * which must not reject.
- */
+/** Calls `prepare` when an agent starts. Prompts wait in the inbox for its promise, which must not reject. */
 export function onAgentStart(
   ctx: Context,
   prepare: (agent: Agent, source: string) => Promise<unknown> | undefined,
 ): void {
-  ctx.on('agent/session-start', ({ agent, source }) => {
+  dsh.agents.onStart(ctx, (agent, source) => {
     const work = prepare(agent, source)
-    if (work) holdPrompts(agent, work)
+    try {
+      if (work) void agent.runMaintenance(() => work)
+    } catch {
+      // Something else holds the agent. Its first step still waits, when the prompt is assembled.
+    }
   })
-  // Later releases drop that event. They add `source` to this one, and await it.
-  ctx.on('agent/created', async ({ agent, source }: { agent: Agent; source?: string }) => {
-    const work = source && prepare(agent, source)
-    if (work && !holdPrompts(agent, work))
-      await Promise.race([work, setTimeout(LONGEST_HOLD_MS, undefined, { ref: false })])
-  })
-}
-
-export function cwdOf(ctx: Context, { session }: Agent): string {
-  const directories = ctx.get('workingDirectory') as { get?(session: Agent['session']): string | undefined } | undefined
-  return directories?.get?.(session) ?? session.header.cwd ?? process.cwd()
 }
 
 export const isSubagent = (agent: Agent): boolean => agent.session.header.origin === 'subagent'

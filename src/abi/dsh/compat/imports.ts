@@ -5,10 +5,12 @@
  */
 const absent = (): undefined => undefined
 
-const [scope, systemPrompt] = await Promise.all([
+const [scope, session, systemPrompt] = await Promise.all([
   import('@deepseek-ai/dsh-scope').catch(absent),
+  import('@deepseek-ai/dsh-session').catch(absent),
   import('@deepseek-ai/dsh-system-prompt').catch(absent),
 ])
 
 export const createScope = scope?.createScope as NonNullable<typeof scope>['createScope']
+export const logFormat: number = session?.SESSION_FORMAT_VERSION ?? Infinity
 export const renderPrompt = systemPrompt?.renderPrompt as NonNullable<typeof systemPrompt>['renderPrompt']

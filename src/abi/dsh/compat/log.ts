@@ -1,13 +1,18 @@
 /** Reading and writing DSH's session log. */
 import { randomUUID } from 'node:crypto'
-import type { Message, MessageId, UserMessage } from '@deepseek-ai/dsh-llm'
+import type { Message, MessageId, ToolResultBlock, UserMessage } from '@deepseek-ai/dsh-llm'
 import type { Session, SessionEvent } from '@deepseek-ai/dsh-session'
-import { PLUGIN } from '../../convert/messages.ts'
-import { inHostShape } from './shapes.ts'
+import { PLUGIN, toDshMessage } from '../../convert/messages.ts'
+import { dsh } from './index.ts'
 
-export function eventsOf(session: Session): readonly SessionEvent[] {
-  return (session as { snapshotEvents?(): readonly SessionEvent[] }).snapshotEvents?.() ?? session.events
-}
+export const { eventsOf, fromHost, toHost } = dsh.log
+
+/** One of Pi's messages, as DSH logs and sends it. */
+export const toHostMessage = async (...args: Parameters<typeof toDshMessage>): Promise<Message> =>
+  toHost(await toDshMessage(...args))
+
+/** What a logged tool result holds. */
+export const resultIn = (message: Message): ToolResultBlock => fromHost(message).content[0] as ToolResultBlock
 
 /** The message that an event puts into the conversation. */
 export function messageOfEvent(event: SessionEvent): Message | undefined {
@@ -38,8 +43,8 @@ export function logMessage(session: Session, message: UserMessage): void {
 }
 
 /** A message from this plugin to the model. */
-export function pluginMessage(session: Session, text: string): UserMessage {
-  return inHostShape<UserMessage>(session, {
+export function pluginMessage(text: string): UserMessage {
+  return toHost<UserMessage>({
     id: randomUUID() as MessageId,
     role: 'user',
     content: [{ type: 'text', text }],

@@ -2,13 +2,13 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-fs'
 import type { ToolExecution } from '@deepseek-ai/dsh-tools'
-import { cwdOf } from './agents.ts'
+import { dsh } from './index.ts'
 
 export async function markAsRead(ctx: Context, exec: ToolExecution, path: string): Promise<void> {
   const fs = ctx.get('fs')
   if (!fs) return
   try {
-    const target = await fs.resolve(path, { cwd: exec.agent && cwdOf(ctx, exec.agent) })
+    const target = await fs.resolve(path, { cwd: exec.agent && dsh.agents.directoryOf(ctx, exec.agent) })
     const info = await fs.stat(target, exec.signal)
     if (info) ctx.emit('fs/observed', target, { kind: 'present', version: info.version }, exec)
   } catch {

@@ -5,27 +5,13 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { SessionId } from '@deepseek-ai/dsh-session'
 import type { SessionTarget } from '../../protocol/sessions.ts'
 import { isSubagent } from './agents.ts'
+import { dsh } from './index.ts'
 import { eventsOf, keyOf } from './log.ts'
-
-type Endpoint = (request: {
-  rpcId: string
-  payload: object
-}) => Promise<{ result: { ok: boolean; error?: { message: string } } }>
-
-/** The web profile's API. Sessions that it opens have a preset and a workspace, and outlive a reload of the plugin. */
-interface WebApi {
-  sessions: Record<'create' | 'fork', Endpoint>
-}
 
 export interface Opening {
   /** Whether `agent` is the one that `open` is making. */
   matches(agent: Agent): boolean
   open(): Promise<unknown>
-}
-
-async function callApi(endpoint: Endpoint, payload: object): Promise<void> {
-  const { result } = await endpoint({ rpcId: randomUUID(), payload })
-  if (!result.ok) throw new Error(result.error?.message)
 }
 
 /** The position of the `turn/end` that closes the last turn to begin before the message with `key`. */
@@ -37,7 +23,7 @@ function turnEndAt(agent: Agent, key: string | undefined): number | undefined {
 }
 
 export function planOpening(ctx: Context, from: Agent, target: SessionTarget): Opening {
-  const api = ctx.get('apiProxy') as WebApi | undefined
+  const api = dsh.sessions.web(ctx)
   const { cwd, agentPreset } = from.session.header
   const sessionId = (target.reason === 'resume' ? target.id : `session-${randomUUID()}`) as SessionId
   const matches = (agent: Agent): boolean => agent.id === sessionId
@@ -47,7 +33,7 @@ export function planOpening(ctx: Context, from: Agent, target: SessionTarget): O
   if (api && end !== undefined) {
     return {
       matches: agent => agent.session.header.parentSession === from.id && !isSubagent(agent),
-      open: () => callApi(api.sessions.fork, { sessionId: from.id, atSeq: end }),
+      open: () => api.fork({ sessionId: from.id, atSeq: end }),
     }
   }
   if (api) {
@@ -58,13 +44,12 @@ export function planOpening(ctx: Context, from: Agent, target: SessionTarget): O
     const place = workspaceId ? { workspaceId } : { cwd }
     return {
       matches,
-      open: () =>
-        callApi(api.sessions.create, { sessionId, ...place, ...(target.reason !== 'resume' && { agentPreset }) }),
+      open: () => api.create({ sessionId, ...place, ...(target.reason !== 'resume' && { agentPreset }) }),
     }
   }
   if (target.reason === 'resume')
     return { matches, open: () => ctx.agents.resume({ resumeSessionId: sessionId, agentOptions }) }
-  const seed = end === undefined ? undefined : eventsOf(from.session).slice(0, end + 1)
-  const meta = { cwd, ...(seed && { parentSession: from.id, seedLength: seed.length }) }
-  return { matches, open: () => ctx.agents.create({ sessionId, seed, meta, agentOptions }) }
+  const start =
+    end === undefined ? { meta: { cwd } } : dsh.sessions.forkOf(from.session, eventsOf(from.session).slice(0, end + 1))
+  return { matches, open: () => ctx.agents.create({ sessionId, agentOptions, ...start }) }
 }

@@ -4,7 +4,7 @@ import { createScope, renderPrompt } from './imports.ts'
 
 /** The name of the first thing that is missing. */
 function missingSeam(ctx: Context): string | undefined {
-  const tools = ctx.tools as Partial<Context['tools']> & { getAll?: unknown }
+  const tools = ctx.tools as Partial<Context['tools']>
   const seams = {
     'createScope of dsh-scope': createScope,
     'renderPrompt of dsh-system-prompt': renderPrompt,
@@ -14,7 +14,7 @@ function missingSeam(ctx: Context): string | undefined {
     'systemPrompt.assemble': ctx.systemPrompt.assemble,
     'tools.register': tools.register,
     'tools.restrict': tools.restrict,
-    'tools.schemas': tools.schemas ?? tools.getAll,
+    'tools.schemas': tools.schemas,
   }
   return Object.entries(seams).find(([, seam]) => typeof seam !== 'function')?.[0]
 }

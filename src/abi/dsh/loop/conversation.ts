@@ -125,7 +125,7 @@ export class Conversation {
     }
     const messages = await this.mail.enter(plan.messages, payload.messages, decision.messages)
     // DSH takes a step with no message for the end of the turn.
-    if (messages.length === 0 && !turn.continues) messages.push(pluginMessage(this.agent.session, 'Continue.'))
+    if (messages.length === 0 && !turn.continues) messages.push(pluginMessage('Continue.'))
     return { kind: 'enter', messages }
   }
 

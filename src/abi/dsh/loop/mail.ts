@@ -5,8 +5,7 @@ import type { UserMessage } from '@deepseek-ai/dsh-llm'
 import { toDshContent, toPiInput } from '../../convert/messages.ts'
 import type { Entering } from '../../protocol/loop.ts'
 import { routeOf } from '../compat/agents.ts'
-import { isHostContext, logMessage, pluginMessage } from '../compat/log.ts'
-import { inBridgeShape, toHostMessage } from '../compat/shapes.ts'
+import { fromHost, isHostContext, logMessage, pluginMessage, toHostMessage } from '../compat/log.ts'
 import { withPiCommandName } from '../headless.ts'
 import type { Host } from '../host.ts'
 import { imagesOf } from '../images.ts'
@@ -34,7 +33,7 @@ export class Mail {
 
   /** A message whose only use is to make DSH take a step. It is never logged. */
   placeholder(): UserMessage {
-    const message = pluginMessage(this.agent.session, 'A Pi package continues the session.')
+    const message = pluginMessage('A Pi package continues the session.')
     this.placeholders.add(message.id)
     return message
   }
@@ -71,7 +70,7 @@ export class Mail {
     const entering: Entering[] = []
     for (const original of claimed.filter(message => !this.hidden.includes(message))) {
       const message = await toPiInput(
-        inBridgeShape(withPiCommandName(this.host, this.agent, original)),
+        fromHost(withPiCommandName(this.host, this.agent, original)),
         Date.now(),
         imagesOf(this.host.ctx),
       )
@@ -139,7 +138,7 @@ export class Mail {
     const images = imagesOf(this.host.ctx, routeOf(this.agent))
     const given = this.withPi.get(key)
     this.withPi.delete(key)
-    if (!given) return (await toHostMessage(this.agent.session, key, message, images)) as UserMessage
+    if (!given) return (await toHostMessage(key, message, images)) as UserMessage
     const original = decided ?? given.message
     if (isDeepStrictEqual(message.content, given.content)) return original
     // DSH has accepted the user's own images for the model that they chose.

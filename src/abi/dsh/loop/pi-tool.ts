@@ -8,7 +8,7 @@ import { parseArguments, toDshCalls } from '../../convert/native-tools.ts'
 import type { Loadout, NestedCall, ToolResult } from '../../protocol/loop.ts'
 import { routeOf } from '../compat/agents.ts'
 import { markAsRead } from '../compat/observation.ts'
-import { executeNested, listTools } from '../compat/tools.ts'
+import { listTools } from '../compat/tools.ts'
 import type { Host } from '../host.ts'
 import { imagesOf } from '../images.ts'
 import { judged, toPiResult } from './judged.ts'
@@ -61,7 +61,7 @@ export async function runNative(host: Host, root: Agent, call: NestedCall, signa
   const { tools } = host.ctx
   const caller = running.get(`${root.id} ${call.caller}`)
   if (!caller) throw new Error(`${call.name} was not run, because the tool call that asked for it has ended`)
-  const { agent } = caller
+  const { agent, rootCallId, token: parent } = caller
   const available = new Set(
     listTools(tools, agent).flatMap(({ name }) => (isPiTool(tools.get(name, agent)) ? [] : name)),
   )
@@ -70,7 +70,8 @@ export async function runNative(host: Host, root: Agent, call: NestedCall, signa
     const callId = `${call.id}:${randomUUID()}` as CallId
     nested.add(callId)
     try {
-      const raw = await executeNested(tools, caller, { callId, name, arguments: args, signal })
+      // Code Mode refuses a call that has no parent.
+      const raw = await tools.execute({ callId, name, arguments: args, signal, agent, rootCallId, parent })
       const result = await toPiResult(host, name, raw)
       total.content.push(...result.content)
       if (result.isError) return { ...total, isError: true }

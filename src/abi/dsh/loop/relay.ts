@@ -5,8 +5,8 @@ import { parseArguments } from '../../convert/native-tools.ts'
 import { callIdOf, repeatTicket, type RequestPlan, type ShownCall } from '../../protocol/loop.ts'
 import { abortable } from '../abortable.ts'
 import { type HttpHooks, withHttpHooks } from '../compat/http.ts'
+import { dsh } from '../compat/index.ts'
 import { redispatch } from '../compat/redispatch.ts'
-import { promptChange } from '../compat/shapes.ts'
 import type { Host } from '../host.ts'
 import { imagesOf } from '../images.ts'
 import type { ExtensionProcess } from '../process.ts'
@@ -41,7 +41,7 @@ async function open({
   const rewritten =
     plan.rewrite && (await rewriteMessages(conversation, options.messages, plan.rewrite, imagesOf(ctx, options)))
   const messages = rewritten ?? options.messages
-  const prompt = promptChange({ system: options.system, messages }, system, assembled)
+  const prompt = dsh.log.promptChange({ system: options.system, messages }, system, assembled)
   const send = rewritten || prompt ? () => redispatch(ctx, options, { messages, ...prompt }) : next
 
   const { id } = conversation

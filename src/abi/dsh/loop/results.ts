@@ -5,7 +5,7 @@ import type { UserMessage } from '@deepseek-ai/dsh-llm'
 import type { JsonValue, PostToolDecision, ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
 import { type Images, textOf, toDshContent } from '../../convert/messages.ts'
 import type { Content, Outcome, ToolResult } from '../../protocol/loop.ts'
-import { toHostMessage } from '../compat/shapes.ts'
+import { toHostMessage } from '../compat/log.ts'
 
 interface Replacement {
   exec: ToolExecution
@@ -54,6 +54,6 @@ export async function replaceResult(
     display: false,
     timestamp: Date.now(),
   } as const
-  const message = (await toHostMessage(exec.agent!.session, randomUUID(), note, images)) as UserMessage
+  const message = (await toHostMessage(randomUUID(), note, images)) as UserMessage
   return { kind: 'accept', additionalContexts: [...contexts, message] }
 }

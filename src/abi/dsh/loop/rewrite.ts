@@ -2,12 +2,10 @@
 import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import type { CallId, ContentBlock, Message, MessageId, ToolCallBlock } from '@deepseek-ai/dsh-llm'
-import type { Session } from '@deepseek-ai/dsh-session'
 import type { Images } from '../../convert/messages.ts'
 import { parseArguments, rewriteArguments, toDshCalls } from '../../convert/native-tools.ts'
 import { callIdOf, type ContextRewrite } from '../../protocol/loop.ts'
-import { eventsOf, keyOf, messageOfEvent } from '../compat/log.ts'
-import { inHostShape, toHostMessage } from '../compat/shapes.ts'
+import { eventsOf, keyOf, messageOfEvent, toHost, toHostMessage } from '../compat/log.ts'
 import { withLineBreaks } from './results.ts'
 import type { ToolSet } from './tool-set.ts'
 import type { Conversation } from './conversation.ts'
@@ -29,9 +27,9 @@ export function restoreCall(given: ContentBlock, originals: readonly ToolCallBlo
   return { ...block, name: first!.name, arguments: JSON.stringify(first!.arguments) }
 }
 
-function missingResult(session: Session, callId: CallId): Message {
+function missingResult(callId: CallId): Message {
   const content = [{ type: 'text', text: 'No result provided' } as const]
-  return inHostShape(session, {
+  return toHost({
     id: randomUUID() as MessageId,
     role: 'user',
     content: [{ type: 'tool-result', toolCallId: callId, content, isError: true }],
@@ -43,10 +41,10 @@ function missingResult(session: Session, callId: CallId): Message {
  * Providers refuse a call without a result, which Pi's provider code fills in and DSH's does not. They also refuse a
  * result without a call, which is left over when DSH compacts between two attempts at a request.
  */
-function paired(session: Session, messages: Message[]): Message[] {
+function paired(messages: Message[]): Message[] {
   const fixed: Message[] = []
   let open: CallId[] = []
-  const missing = (): Message[] => open.map(callId => missingResult(session, callId))
+  const missing = (): Message[] => open.map(callId => missingResult(callId))
   for (const message of messages) {
     if (message.source.kind === 'tool') {
       const index = open.indexOf(message.source.callId)
@@ -99,7 +97,7 @@ export async function rewriteMessages(
         changed.role === 'toolResult'
           ? { ...changed, toolCallId: callIdOf(changed.toolCallId), content: withLineBreaks(changed.content) }
           : changed
-      message = await toHostMessage(session, randomUUID(), fitted, images)
+      message = await toHostMessage(randomUUID(), fitted, images)
       message = { ...message, content: message.content.map(block => restoreCall(block, calls, conversation.tools)) }
     }
     if (!message) continue
@@ -108,7 +106,7 @@ export async function rewriteMessages(
     messages.push(message)
     if ('key' in item) waiting.push(...(unseenAfter.get(item.key)?.splice(0) ?? []))
   }
-  const sent = paired(session, [...messages, ...waiting])
+  const sent = paired([...messages, ...waiting])
   return sent.length === original.length && sent.every((message, index) => message === original[index])
     ? undefined
     : sent

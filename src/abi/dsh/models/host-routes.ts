@@ -4,7 +4,7 @@ import type { StreamChunk } from '@deepseek-ai/dsh-llm'
 import type {} from '../../../credentials-oauth/routes.ts'
 import { toEffort, toModelInfo } from '../../convert/efforts.ts'
 import type { HostModels, ModelRequest, ModelSelection, Route } from '../../protocol/models.ts'
-import { toHostMessage } from '../compat/shapes.ts'
+import { toHostMessage } from '../compat/log.ts'
 import { imagesOf } from '../images.ts'
 
 /** A model that its adapter cannot describe is left out, as DSH's picker leaves it out. */
@@ -32,9 +32,7 @@ export async function streamHost(
   const images = imagesOf(ctx, request)
   // Pi's providers leave a failed answer out too.
   const sound = request.messages.filter(one => one.role !== 'assistant' || !/error|aborted/.test(one.stopReason))
-  // The request belongs to no session, so any of them tells which shapes this DSH has.
-  const session = ctx.agents.list()[0]?.session
-  const messages = await Promise.all(sound.map(message => toHostMessage(session, crypto.randomUUID(), message, images)))
+  const messages = await Promise.all(sound.map(message => toHostMessage(crypto.randomUUID(), message, images)))
   const schemas = tools.map(({ name, description, parameters }) => ({
     name,
     description,

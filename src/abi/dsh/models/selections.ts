@@ -4,7 +4,8 @@ import type { Agent, ModelSelection as DshSelection } from '@deepseek-ai/dsh-age
 import type { LlmCallConfig } from '@deepseek-ai/dsh-llm'
 import { toEffort, toLevel } from '../../convert/efforts.ts'
 import type { HostSelection, ModelSelection } from '../../protocol/models.ts'
-import { Picker } from '../compat/picker.ts'
+import { dsh } from '../compat/index.ts'
+import type { ShowModel } from '../compat/port.ts'
 
 interface State {
   /** What DSH's picker was last set to, as far as we saw. */
@@ -21,12 +22,12 @@ const sameModel = (a: DshSelection | ModelSelection | undefined, b: DshSelection
 
 export class Selections {
   private readonly ctx: Context
-  private readonly picker: Picker
+  private readonly show: ShowModel
   private readonly states = new WeakMap<Agent, State>()
 
   constructor(ctx: Context, onPick: (agent: Agent, selection: ModelSelection) => void) {
     this.ctx = ctx
-    this.picker = new Picker(ctx, async (sessionId, picked) => {
+    this.show = dsh.followPicker(ctx, async (sessionId, picked) => {
       const agent = ctx.agents.get(sessionId as Agent['id'])
       if (!agent) return
       Object.assign(this.stateOf(agent), { picked, choice: undefined })
@@ -41,7 +42,8 @@ export class Selections {
     if (!ours.some(known => sameModel(known, named))) state.choice = undefined
     state.seen = named
     if (state.choice) return { ...state.choice, fromPi: true }
-    const sources = [state.picked, agent.session.requestHeader()?.config, this.picker.default]
+    const defaults = this.ctx.get('agentDefaultModel') as { currentSelection(): DshSelection } | undefined
+    const sources = [state.picked, agent.session.requestHeader()?.config, defaults?.currentSelection()]
     return this.forPi(sources.find(source => sameModel(source, named)) ?? named)
   }
 
@@ -51,7 +53,7 @@ export class Selections {
     const show = async (): Promise<void> => {
       if (state.choice !== choice) return
       state.picked = await this.forDsh(choice)
-      await this.picker.show(agent, state.picked)
+      await this.show(agent, state.picked)
     }
     // `apply` carries the choice even if the picker refuses it.
     state.showing = Promise.resolve(state.showing)

@@ -80,17 +80,20 @@ export function serveEndpoints(ctx: Context, host: Host, boards: Boards): void {
       return boards.complete(sessionId, draft, signal)
     },
   }
-  ctx.connection.rpc.handle(
-    '/pi2dsh',
-    async (name, payload, signal) => {
-      try {
-        if (!Object.hasOwn(endpoints, name)) throw new Error(`pi2dsh has no endpoint "${name}"; reload the page`)
-        return { ok: true, value: await endpoints[name as keyof Endpoints](payload, signal) }
-      } catch (error) {
-        const message = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)
-        return { ok: false, error: { code: 'internal', message, details: {} } }
-      }
-    },
-    { authority: 'trusted-host' },
+  // DSH 0.2 looks for the web server from the context that reads `connection`, and finds it only from the root.
+  ctx.effect(() =>
+    ctx.root.connection.rpc.handle(
+      '/pi2dsh',
+      async (name, payload, signal) => {
+        try {
+          if (!Object.hasOwn(endpoints, name)) throw new Error(`pi2dsh has no endpoint "${name}"; reload the page`)
+          return { ok: true, value: await endpoints[name as keyof Endpoints](payload, signal) }
+        } catch (error) {
+          const message = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)
+          return { ok: false, error: { code: 'internal', message, details: {} } }
+        }
+      },
+      { authority: 'trusted-host' },
+    ),
   )
 }
