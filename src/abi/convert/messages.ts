@@ -42,6 +42,31 @@ export async function toDshContent(content: string | Content, images: Images): P
   return blocks
 }
 
+const PI_HAS_TYPE_FOR = new Set<string>(['text', 'image', 'reasoning', 'tool-call', 'tool-result'])
+
+/** DSH sends an offloaded image as a line that names it. */
+const isForeign = (block: ContentBlock): boolean =>
+  !PI_HAS_TYPE_FOR.has(block.type) || ('offloaded' in block && block.offloaded === true)
+
+const isSameImage = (one: ContentBlock, other: ContentBlock): boolean =>
+  one.type === 'image' && other.type === 'image' && one.attachment.attachmentId === other.attachment.attachmentId
+
+/**
+ * `changed`, which Pi made of `original`, with all that Pi has no type for put back. Such a block stays in front if it
+ * was, and goes last otherwise. An image that Pi kept is the original block again, with its name and its marks.
+ */
+export function withForeignBlocks(changed: ContentBlock[], original: readonly ContentBlock[]): ContentBlock[] {
+  const left = [...original]
+  const kept = changed.map(block => {
+    const index = left.findIndex(candidate => isSameImage(candidate, block))
+    return index < 0 ? block : left.splice(index, 1)[0]!
+  })
+  const foreign = left.filter(isForeign)
+  const firstKnown = original.findIndex(block => !isForeign(block))
+  const leading = foreign.filter(block => original.indexOf(block) < firstKnown)
+  return [...leading, ...kept, ...foreign.slice(leading.length)]
+}
+
 export function toPiUsage(usage: TokenUsage | undefined): PiAi.Usage {
   const { inputTokens = 0, outputTokens = 0, cacheReadTokens = 0, cacheWriteTokens = 0, reasoningTokens } = usage ?? {}
   return {

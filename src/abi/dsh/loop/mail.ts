@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { UserMessage } from '@deepseek-ai/dsh-llm'
-import { toDshContent, toPiInput } from '../../convert/messages.ts'
+import { toDshContent, toPiInput, withForeignBlocks } from '../../convert/messages.ts'
 import type { Entering } from '../../protocol/loop.ts'
 import { routeOf } from '../compat/agents.ts'
 import { fromHost, isHostContext, logMessage, pluginMessage, toHostMessage } from '../compat/log.ts'
@@ -143,6 +143,7 @@ export class Mail {
     if (isDeepStrictEqual(message.content, given.content)) return original
     // DSH has accepted the user's own images for the model that they chose.
     const hadImages = original.content.some(block => block.type === 'image')
-    return { ...original, content: await toDshContent(message.content, hadImages ? imagesOf(this.host.ctx) : images) }
+    const changed = await toDshContent(message.content, hadImages ? imagesOf(this.host.ctx) : images)
+    return { ...original, content: withForeignBlocks(changed, original.content) }
   }
 }
