@@ -46,6 +46,11 @@ const shell = (piName: string): Shape => ({
 const SHAPES: Record<string, Shape> = {
   bash: shell('bash'),
   pwsh: shell('powershell'),
+  terminal_send: {
+    piName: 'bash',
+    toPi: a => ({ command: a.text, ...carry(a, 'sessionId', 'submit', 'run_in_background') }),
+    toDsh: a => ({ text: a.command, ...carry(a, 'sessionId', 'submit', 'run_in_background') }),
+  },
   read: {
     piName: 'read',
     toPi: a => ({ path: a.file_path, ...carry(a, 'offset', 'limit') }),
@@ -131,6 +136,9 @@ export function parseArguments(raw: unknown): Arguments {
     return {}
   }
 }
+
+/** Whether a native tool changes the folder from which later calls resolve their paths. */
+export const changesDirectory = (name: string): boolean => name === 'working_directory' || name === 'create_worktree'
 
 /** Every name that a native tool can have in Pi. */
 export function piNamesOf(name: string): string[] {

@@ -1,6 +1,7 @@
 /** Shows Pi's dialogs as questions, and passes its notices on. */
 import { stripVTControlCharacters } from 'node:util'
 import type { Dialog } from '../protocol/api.ts'
+import { printAnswer } from './answer-output.ts'
 import type { Host } from './host.ts'
 import { ask, type Question } from './questions.ts'
 
@@ -66,8 +67,7 @@ export function serveDialogs(host: Host): void {
       },
       notify(id, notice) {
         const text = stripVTControlCharacters(notice.text)
-        if (host.profile === 'headless' && notice.fromCommand && notice.level === 'info')
-          process.stdout.write(`${text}\n`)
+        if (host.profile === 'headless' && notice.fromCommand && notice.level === 'info') printAnswer(ctx, text, '\n')
         else if (host.profile !== 'web') process.stderr.write(`${notice.package ?? 'pi2dsh'}: ${text}\n`)
         ctx.emit('pi2dsh/notice', notice, id)
       },

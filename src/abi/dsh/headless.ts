@@ -2,6 +2,7 @@
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { UserMessage } from '@deepseek-ai/dsh-llm'
 import { textOf } from '../convert/messages.ts'
+import { printAnswer } from './answer-output.ts'
 import { eventsOf } from './compat/log.ts'
 import type { Host } from './host.ts'
 
@@ -36,20 +37,20 @@ function followMoves({ ctx }: Host): void {
     first ??= from.agent
     latest = { agent, from: eventsOf(agent.session).length }
   })
-  const printAnswer = async ({ agent, from }: NonNullable<typeof latest>): Promise<void> => {
+  const printLatest = async ({ agent, from }: NonNullable<typeof latest>): Promise<void> => {
     await agent.whenIdle()
     await ctx.get('sessions')?.flush(agent.session)
     const events = eventsOf(agent.session).slice(from)
     const answer = events.findLast(event => event.type === 'assistant/message')
     const reason = events.findLast(event => event.type === 'turn/end')?.data.reason
     if (reason?.kind === 'error') throw new Error(reason.error.message)
-    process.stdout.write(textOf(answer?.data.message.content ?? ''))
+    printAnswer(ctx, textOf(answer?.data.message.content ?? ''))
   }
   ctx.on(
     'agent/pre-step',
     async ({ agent }, next) => {
       const decision = await next()
-      if (agent === first && latest && latest.agent !== first) await printAnswer(latest)
+      if (agent === first && latest && latest.agent !== first) await printLatest(latest)
       return decision
     },
     { prepend: true },
@@ -70,7 +71,7 @@ export function installHeadless(host: Host): void {
         return { kind: 'reject' }
       }
       // DSH ends the output with a newline.
-      process.stdout.write(result?.text ?? '')
+      printAnswer(host.ctx, result?.text ?? '')
       return { kind: 'enter', messages: [] }
     },
     { prepend: true },

@@ -31,12 +31,12 @@ export async function exec(
   argv: string[],
   options: Pi.ExecOptions = {},
 ): Promise<Pi.ExecResult | undefined> {
-  const { cwd = host.cwd, maxBuffer, signal, timeout = 0 } = options
+  const { cwd = '.', maxBuffer, signal, timeout = 0 } = options
   const cancelled = AbortSignal.any(signal ? [signal] : [])
   if (!(await takePlace(cancelled))) return { stdout: '', stderr: '', code: 1, killed: true, truncated: false }
   try {
     const ended = timeout > 0 ? AbortSignal.any([cancelled, AbortSignal.timeout(Math.ceil(timeout))]) : cancelled
-    return await host.channel.call.exec(argv, { cwd: resolve(cwd), env: process.env, maxBuffer }, ended)
+    return await host.channel.call.exec(argv, { cwd: resolve(host.directory, cwd), env: process.env, maxBuffer }, ended)
   } finally {
     programs--
     waiting.values().next().value?.()

@@ -76,6 +76,7 @@ export function adaptApi(host: PiHost, name: string, api: Pi.ExtensionAPI): Pi.E
   ration(name, api)
   const execHere = api.exec.bind(api)
   api.exec = async (command, args, options) =>
-    (await exec(host, [command, ...(args ?? [])], options)) ?? execHere(command, args, options)
+    (await exec(host, [command, ...(args ?? [])], options)) ??
+    execHere(command, args, { ...options, cwd: options?.cwd ?? host.directory })
   return api
 }

@@ -14,6 +14,7 @@ import { currentPackage } from './supervise.ts'
 export class PiHost {
   readonly channel: Channel<DshApi, PiApi>
   readonly options: LoadOptions
+  /** The session's own folder, which holds its project. */
   readonly cwd = process.cwd()
   readonly resources: Resources
   /** The loops that follow a DSH agent, by session id: the root session's and those of child agents. */
@@ -32,6 +33,11 @@ export class PiHost {
     this.channel = channel
     this.options = options
     this.resources = new Resources(this)
+  }
+
+  /** The folder that the session works in now. */
+  get directory(): string {
+    return this.session?.loop.calls.directory.current ?? this.cwd
   }
 
   get resolveOptions(): ResolveOptions {

@@ -21,12 +21,16 @@ export interface ToolSpec {
   parameters: Record<string, unknown>
 }
 
+/** The folder that an agent works in, or null while that is the one in which the Pi session began. */
+export type MovedTo = string | null
+
 /** DSH's state that Pi's synchronous getters read. A field is left out while it has not changed. */
 export interface HostState {
   prompt?: string
   /** DSH's own tools, under Pi's names. */
   tools?: ToolSpec[]
   model?: ModelSelection
+  movedTo?: MovedTo
 }
 
 /** The tools that the model should have. */
@@ -85,7 +89,7 @@ export interface ToolCall {
   /** Names this call in later messages. For a call in the model's last answer, it is the call's id. */
   ticket: string
   /** Set for a call that Pi's loop does not know: from Code Mode, a subagent or another plugin. */
-  detached?: { id: string; name: string; arguments: Arguments; native: boolean; parentId?: string }
+  detached?: { id: string; name: string; arguments: Arguments; native: boolean; parentId?: string; movedTo: MovedTo }
 }
 
 export interface NestedCall {
@@ -111,10 +115,11 @@ export interface Outcome extends ToolResult {
 
 /**
  * `arguments` are the ones to run with, after preparation and the guards. `checksResult` says whether a handler could
- * change the result.
+ * change the result. `movedTo` is where the guards took the call to run.
  */
 export type Verdict =
-  { allowed: true; name: string; arguments: Arguments; checksResult: boolean } | { allowed: false; outcome: Outcome }
+  | { allowed: true; name: string; arguments: Arguments; checksResult: boolean; movedTo: MovedTo }
+  | { allowed: false; outcome: Outcome }
 
 export interface HttpRequest {
   headers: Record<string, string | null>

@@ -9,18 +9,24 @@ import type { PostToolDecision, PreToolDecision, ToolExecution } from '@deepseek
 import { textOf } from '../../convert/messages.ts'
 import { parseArguments, rewriteArguments, toPiCall } from '../../convert/native-tools.ts'
 import { messageOf } from '../../protocol/channel.ts'
-import type { Outcome } from '../../protocol/loop.ts'
+import { CODE_TOOL, type Outcome } from '../../protocol/loop.ts'
 import { abortable } from '../abortable.ts'
 import { onAgentStart, parentOf, routeOf } from '../compat/agents.ts'
 import { replaceArguments } from '../compat/arguments.ts'
+import { finishInForeground, isShell } from '../compat/shell.ts'
 import type { Host } from '../host.ts'
 import { imagesOf } from '../images.ts'
 import type { Conversation } from './conversation.ts'
+import { announceMoves, movedTo } from './directory.ts'
 import { type Judged, judged, settle, toPiResult } from './judged.ts'
 import { isNestedInPi, isPiTool } from './pi-tool.ts'
 import { replaceResult } from './results.ts'
 
 const NOT_ALLOWED = 'DSH did not allow this call'
+
+const CODE_IS_UNGUARDED =
+  "a program that the model runs with run_code can read, write and start programs through Node itself, where Pi's guards " +
+  "cannot see it. They see only its calls of tools. If you rely on a guard, use DSH's standard preset."
 
 /** The last call of each conversation's batch that Pi was asked about. */
 const lastAsked = new WeakMap<Conversation, Judged>()
@@ -40,7 +46,7 @@ function guardingConversation(host: Host, agent: Agent | undefined): Conversatio
 function settlePrevious(conversation: Conversation, call: Judged): void {
   const previous = lastAsked.get(conversation)
   lastAsked.set(conversation, call)
-  if (!previous || previous.started || !conversation.tools.hasSequential) return
+  if (!previous || previous.started || !conversation.tools.isBatchSequential) return
   void settle(previous, async () => ({ content: [{ type: 'text', text: NOT_ALLOWED }], isError: true }))
 }
 
@@ -60,7 +66,9 @@ async function judge(host: Host, conversation: Conversation, exec: ToolExecution
   const flaw = !ticket && native && tools.flawOf(original)
   if (flaw) return `invalid arguments: ${flaw}`
   judged.set(exec, call)
-  const detached = ticket ? undefined : { id: exec.callId, ...shown, native, parentId: exec.parent && exec.rootCallId }
+  const where = () => movedTo(host.ctx, conversation.agent, exec.agent)
+  const parentId = exec.parent && exec.rootCallId
+  const detached = ticket ? undefined : { id: exec.callId, ...shown, native, parentId, movedTo: where() }
   // A verdict does not outlast the process that gave it.
   const asking =
     (running.alive && expected?.verdict) || running.channel.call.judge(id, { ticket: call.ticket, detached })
@@ -72,11 +80,17 @@ async function judge(host: Host, conversation: Conversation, exec: ToolExecution
   }
   call.unchecked = !verdict.checksResult
   if (verdict.name !== shown.name) return `the guards were shown a call of ${verdict.name} in the place of this one`
+  if (verdict.movedTo !== where()) return 'the working directory changed after the guards saw this call; repeat it'
   // Pi has allowed the package's tool of that name, which may well be stricter than DSH's.
   if (native && tools.overrides(shown.name)) return `${exec.name} cannot do this here; use the ${shown.name} tool`
   if (!isDeepStrictEqual(verdict.arguments, shown.arguments)) {
     replaceArguments(exec, native ? rewriteArguments(original, verdict.arguments) : verdict.arguments)
   }
+  const { timeout } = verdict.arguments
+  if (native && isShell(exec.name) && typeof timeout === 'number' && timeout !== shown.arguments.timeout)
+    call.timeoutMs = timeout * 1000
+  if (exec.name === CODE_TOOL && host.setAside.hasGuards)
+    host.report({ severity: 'warning', message: CODE_IS_UNGUARDED }, host.sessionOf(exec.agent)?.id)
   return host.setAside.denial(running)
 }
 
@@ -84,6 +98,7 @@ export function installGuards(host: Host): void {
   const { ctx } = host
 
   onAgentStart(ctx, agent => void guardingConversation(host, agent))
+  announceMoves(ctx, (id, to) => host.conversations.get(id)?.process?.channel.tell.sync(id, { movedTo: to }))
 
   ctx.on(
     'tools/pre-execute',
@@ -109,7 +124,7 @@ export function installGuards(host: Host): void {
       // Pi's handlers have had their say on this call, so they would not see its result.
       if (call.outcome) throw new Error(NOT_ALLOWED)
       call.started = true
-      const result = await next()
+      const result = call.timeoutMs ? await finishInForeground(ctx, exec, await next(), call.timeoutMs) : await next()
       void settle(call, () => toPiResult(host, exec.name, result))
       return result
     },

@@ -2,6 +2,7 @@
 import type { ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
 import { toPiContent } from '../../convert/messages.ts'
 import type { Outcome, ToolResult } from '../../protocol/loop.ts'
+import { commandFailed, isShell } from '../compat/shell.ts'
 import type { Host } from '../host.ts'
 import { imagesOf } from '../images.ts'
 import type { ExtensionProcess } from '../process.ts'
@@ -13,6 +14,8 @@ export interface Judged {
   ticket: string
   /** Whether DSH has begun to run it. */
   started: boolean
+  /** The time limit that a handler gave to a command. */
+  timeoutMs?: number
   /** What Pi was given as the result, unless the result came from Pi. */
   given?: ToolResult
   /** Whether the result came from Pi, as a refusal or from a package's tool. */
@@ -27,12 +30,9 @@ export interface Judged {
 export const judged = new WeakMap<Readonly<ToolExecution>, Judged>()
 
 export async function toPiResult(host: Host, name: string, result: ToolExecutionResult): Promise<ToolResult> {
-  // DSH reports a command that failed as a call that worked.
-  const exitCode =
-    name === 'bash' || name === 'pwsh' ? (result.value as { exitCode?: unknown } | undefined)?.exitCode : undefined
   return {
     content: await toPiContent(result.content, imagesOf(host.ctx)),
-    isError: result.isError || (exitCode !== undefined && exitCode !== 0),
+    isError: result.isError || (isShell(name) && commandFailed(result)),
   }
 }
 

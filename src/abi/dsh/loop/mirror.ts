@@ -5,6 +5,7 @@ import type { HostState } from '../../protocol/loop.ts'
 import { renderPrompt } from '../compat/imports.ts'
 import type { Host } from '../host.ts'
 import { currentModel } from '../models/index.ts'
+import { movedTo } from './directory.ts'
 import type { ToolSet } from './tool-set.ts'
 
 const ours = new WeakSet<AssembleContext>()
@@ -47,6 +48,7 @@ export class Mirror {
       prompt: now.prompt === sent.prompt ? undefined : now.prompt,
       tools: now.tools === sent.tools ? undefined : now.tools,
       model: JSON.stringify(now.model) === JSON.stringify(sent.model) ? undefined : now.model,
+      movedTo: movedTo(this.host.ctx, this.agent),
     }
   }
 }

@@ -2,12 +2,13 @@
 import { randomUUID } from 'node:crypto'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { CallId, ContentBlock } from '@deepseek-ai/dsh-llm'
-import type { JsonValue, ToolDefinition, ToolExecution } from '@deepseek-ai/dsh-tools'
+import type { JsonValue, ToolDefinition, ToolExecution, ToolExecutionInput } from '@deepseek-ai/dsh-tools'
 import { textOf, toDshContent } from '../../convert/messages.ts'
 import { parseArguments, toDshCalls } from '../../convert/native-tools.ts'
 import type { Loadout, NestedCall, ToolResult } from '../../protocol/loop.ts'
 import { routeOf } from '../compat/agents.ts'
 import { markAsRead } from '../compat/observation.ts'
+import { finishInForeground, isShell } from '../compat/shell.ts'
 import { listTools } from '../compat/tools.ts'
 import type { Host } from '../host.ts'
 import { imagesOf } from '../images.ts'
@@ -56,6 +57,20 @@ export function definePiTool(
   return definition
 }
 
+/** As in Pi, the result is that of the command's end, which its timeout brings about. */
+async function runCommand(host: Host, input: ToolExecutionInput): Promise<ToolResult> {
+  const { ctx } = host
+  const { name, agent } = input
+  const { timeoutMs } = input.arguments as { timeoutMs?: number }
+  // The lasting shell of the `minimal` preset takes no timeout.
+  const takesTimeout = Object.hasOwn(ctx.tools.get(name, agent)?.parameters.properties ?? {}, 'timeoutMs')
+  const deadline = timeoutMs && !takesTimeout ? AbortSignal.timeout(timeoutMs) : undefined
+  const signal = deadline ? AbortSignal.any([input.signal, deadline]) : input.signal
+  const result = await ctx.tools.execute({ ...input, signal })
+  if (deadline?.aborted) return { content: [{ type: 'text', text: `[timed out after ${timeoutMs}ms]` }], isError: true }
+  return toPiResult(host, name, await finishInForeground(ctx, input, result, timeoutMs))
+}
+
 /** Runs for the agent that called the package's tool, so that a subagent stays within its own limits. */
 export async function runNative(host: Host, root: Agent, call: NestedCall, signal: AbortSignal): Promise<ToolResult> {
   const { tools } = host.ctx
@@ -71,8 +86,10 @@ export async function runNative(host: Host, root: Agent, call: NestedCall, signa
     nested.add(callId)
     try {
       // Code Mode refuses a call that has no parent.
-      const raw = await tools.execute({ callId, name, arguments: args, signal, agent, rootCallId, parent })
-      const result = await toPiResult(host, name, raw)
+      const input = { callId, name, arguments: args, signal, agent, rootCallId, parent }
+      const result = isShell(name)
+        ? await runCommand(host, input)
+        : await toPiResult(host, name, await tools.execute(input))
       total.content.push(...result.content)
       if (result.isError) return { ...total, isError: true }
     } finally {

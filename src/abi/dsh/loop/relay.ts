@@ -124,6 +124,9 @@ export async function* relay(attempt: Attempt): AsyncIterable<StreamChunk> {
   if (first) channel.tell.feed(id, [], true)
   const finishing = channel.call.finish(id, [...unsent.splice(0), finish]).catch(() => undefined)
   const replaced = messageEnd && (await abortable(finishing, options.signal!))
+  tools.expectBatch(
+    replaced ? replaced.flatMap(part => (part.type === 'toolCall' ? part.name : [])) : calls.map(call => call.name),
+  )
   if (replaced) {
     const answer = toDshAnswer(replaced)
     const blocks = answer.map(block => restoreCall(block, calls, tools))

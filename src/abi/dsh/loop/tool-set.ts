@@ -2,10 +2,10 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
-import { type NamedCall, piNamesOf, toPiCall } from '../../convert/native-tools.ts'
+import { changesDirectory, type NamedCall, piNamesOf, toPiCall } from '../../convert/native-tools.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import { CODE_TOOL, type Loadout, type ToolSpec } from '../../protocol/loop.ts'
-import { listTools } from '../compat/tools.ts'
+import { isLiteral, listTools } from '../compat/tools.ts'
 import type { Host } from '../host.ts'
 import { shared } from '../shared.ts'
 import { definePiTool } from './pi-tool.ts'
@@ -22,16 +22,18 @@ function quietly<T>(change: () => T): T {
   }
 }
 
-/** Code Mode lists tools in a section of the prompt, where DSH would take braces in a description for a template. */
+/** Code Mode lists tools in a section of the prompt, where DSH 0.1 would take braces in a description for a template. */
 function withLiteralSdk(assembly: PromptAssembly): PromptAssembly {
   const sdk = assembly.sections.find(({ name, text }) => name === 'tools:sdk' && text.includes('{{'))
-  if (!sdk || sdk.text === '{{pi_sdk}}') return assembly
+  if (!sdk || isLiteral(sdk) || sdk.text === '{{pi_sdk}}') return assembly
   const sections = assembly.sections.map(section => (section === sdk ? { ...sdk, text: '{{pi_sdk}}' } : section))
   return { ...assembly, sections, variables: { ...assembly.variables, pi_sdk: sdk.text } }
 }
 
 export class ToolSet {
   loadout: Loadout | undefined
+  /** Whether Pi takes the calls of the last answer one by one. */
+  isBatchSequential = false
   private readonly host: Host
   private readonly agent: Agent
   private readonly ctx: Context
@@ -72,8 +74,9 @@ export class ToolSet {
     return new Set(this.nativeTools().map(tool => tool.name))
   }
 
-  get hasSequential(): boolean {
-    return this.loadout?.own.some(tool => tool.sequential) ?? false
+  /** Takes the names of the tools that the model's last answer calls. */
+  expectBatch(names: string[]): void {
+    this.isBatchSequential = names.some(name => this.own.get(name)?.tool.sequential ?? changesDirectory(name))
   }
 
   /** Whether a package has a tool under this name of Pi's. */

@@ -51,7 +51,7 @@ export class ChildLoop extends ShadowLoop {
     this.replaceBuiltIns = builtInReplacer(session, this.natives)
     const specs = rootSpecs(host)
     if (specs) this.replaceBuiltIns(specs)
-    applyRootGuards(host, session, this.cwd)
+    applyRootGuards(host, session, this.natives)
     this.graftLifetime()
   }
 

@@ -4,9 +4,8 @@ import { internalsOf } from '../../../vendor/internals.ts'
 import type { Pi } from '../../../vendor/types.ts'
 import type { ToolSpec } from '../../protocol/loop.ts'
 import type { PiHost } from '../host.ts'
+import { anchorPath } from '../loop/directory.ts'
 import type { NativeTools } from '../loop/natives.ts'
-
-const FILE_TOOLS = ['read', 'write', 'edit', 'grep', 'find', 'ls']
 
 /** DSH's tools for a session's root, which its children have too, since they run under the same preset. */
 export function rootSpecs({ session }: PiHost): ToolSpec[] | undefined {
@@ -48,7 +47,7 @@ export function builtInReplacer(session: Pi.AgentSession, natives: NativeTools):
 }
 
 /** The root's handlers run after the child's, so they judge the arguments that are used and have the last word. */
-export function applyRootGuards(host: PiHost, session: Pi.AgentSession, cwd: string): void {
+export function applyRootGuards(host: PiHost, session: Pi.AgentSession, natives: NativeTools): void {
   const inner = internalsOf(session)
   const before = inner._beforeToolCall.bind(session)
   const after = inner._afterToolCall.bind(session)
@@ -61,15 +60,10 @@ export function applyRootGuards(host: PiHost, session: Pi.AgentSession, cwd: str
     if (own?.block) return own
     // The root's guards take a relative path for one in the root's folder.
     const { name } = context.toolCall
-    const args = context.args as { path?: unknown }
-    if (
-      cwd !== host.cwd &&
-      FILE_TOOLS.includes(name) &&
-      inner._toolDefinitions.get(name)?.sourceInfo.source === 'builtin' &&
-      typeof args.path === 'string' &&
-      !args.path.startsWith('~')
-    )
-      args.path = resolve(cwd, args.path)
+    const cwd = resolve(session.extensionRunner.createContext().cwd)
+    const isElsewhere = cwd !== host.cwd || cwd !== host.directory
+    if (isElsewhere && inner._toolDefinitions.get(name)?.sourceInfo.source === 'builtin')
+      anchorPath(cwd, name, context.args as object, natives.runs(name))
     return (await root()._beforeToolCall(context, parentId)) ?? own
   }
   inner._afterToolCall = async (context, parentId) => {

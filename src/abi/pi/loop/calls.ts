@@ -16,6 +16,7 @@ import {
   type ToolResult,
   type Verdict,
 } from '../../protocol/loop.ts'
+import { Directory } from './directory.ts'
 import type { NativeTools } from './natives.ts'
 
 type Result = PiAgent.AgentToolResult<unknown>
@@ -79,6 +80,7 @@ const stub = (name: string): PiAgent.AgentTool => ({
 })
 
 export class Calls {
+  readonly directory: Directory
   private readonly session: Pi.AgentSession
   private readonly natives: NativeTools
   private readonly checksResults: () => boolean
@@ -92,6 +94,7 @@ export class Calls {
     this.session = session
     this.natives = natives
     this.checksResults = checksResults
+    this.directory = new Directory(session, name => natives.runs(name))
     session.agent.subscribe(event => {
       if (event.type === 'message_end' && event.message.role === 'assistant') this.answer = event.message
       if (event.type === 'agent_end') this.close()
@@ -135,7 +138,8 @@ export class Calls {
     if (!detached) return this.of(ticket).verdict.promise
     const call = new Call(ticket)
     this.detached.set(ticket, call)
-    return Promise.race([call.verdict.promise, this.runDetached(call, ticket, detached)])
+    const running = this.directory.within(detached.movedTo, () => this.runDetached(call, ticket, detached))
+    return Promise.race([call.verdict.promise, running])
   }
 
   run(ticket: string, signal: AbortSignal): Promise<Outcome> {
@@ -175,7 +179,8 @@ export class Calls {
         const call = find(id)
         // The result of a detached call goes to a program or another agent, where no edit could follow it.
         const checksResult = this.detached.has(call.ticket) || this.checksResults()
-        call.verdict.resolve({ allowed: true, name: tool.name, arguments: args as Arguments, checksResult })
+        const { movedTo } = this.directory
+        call.verdict.resolve({ allowed: true, name: tool.name, arguments: args as Arguments, checksResult, movedTo })
         const order = await call.order.promise
         if ('result' in order) return { ...order.result, details: undefined } as Result
         const signal = AbortSignal.any(runSignal ? [runSignal, order.signal] : [order.signal])

@@ -78,7 +78,8 @@ export class ShadowLoop {
     return this.interruption.signal
   }
 
-  async sync({ prompt, tools, model }: HostState): Promise<void> {
+  async sync({ prompt, tools, model, movedTo }: HostState): Promise<void> {
+    if (movedTo !== undefined) this.calls.directory.follow(movedTo)
     if (tools) this.natives.set(tools)
     if (prompt !== undefined) (this.prompt ??= new HostPrompt(this.session)).set(prompt)
     if (model) await adoptModel(this.session, model)

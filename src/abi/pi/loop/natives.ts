@@ -2,6 +2,7 @@
 import { beforeAppend, internalsOf } from '../../../vendor/internals.ts'
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi } from '../../../vendor/types.ts'
+import { changesDirectory } from '../../convert/native-tools.ts'
 import type { Loadout, ToolSpec } from '../../protocol/loop.ts'
 import type { PiHost } from '../host.ts'
 import { runAs } from '../supervise.ts'
@@ -132,6 +133,8 @@ export class NativeTools {
       description,
       parameters: own?.parameters ?? (parameters as Pi.ToolDefinition['parameters']),
       prepareArguments: own?.prepareArguments,
+      // The guards must not see the calls after it until it has run.
+      ...(changesDirectory(name) && { executionMode: 'sequential' }),
       // Reached through `ctx.executeTool` only. DSH runs the model's calls itself.
       execute: async (id, args, signal) => {
         // Pi adds /<n> to the id for each level of nesting.
