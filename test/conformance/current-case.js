@@ -10,9 +10,10 @@ export default function (pi) {
   pi.on('session_start', async (_event, ctx) => {
     const { events, source } = JSON.parse(readFileSync(join(ctx.cwd, '../case.json'), 'utf8'))
     record(pi, events)
+    const gates = join(ctx.cwd, '../gates')
     globalThis.gate = async name => {
       globalThis.note('at gate', name)
-      while (!existsSync(join(ctx.cwd, '../gates', name))) await sleep(10)
+      while (!existsSync(join(gates, name))) await sleep(10)
     }
     await runInThisContext(`(${source})`)(pi)
   })

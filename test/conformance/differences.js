@@ -1,4 +1,5 @@
 // The differences that a comparison may ignore. Each is named after the `differs` row that tells users of it.
+import { isDshContext } from '../rig/index.js'
 
 /** A copy of `value` in which `change` has replaced each object, from the leaves up. */
 export const deep = (value, change) =>
@@ -11,7 +12,6 @@ export const without = (object, ...keys) =>
 
 const mapMessages = (seen, change) => ({ ...seen, conversations: seen.conversations.map(list => list.flatMap(change)) })
 
-const DSH_CONTEXT = /^(Current runtime context|<system-reminder>)/
 const NATIVE = /^(bash|read|write|edit|grep|find|glob|str_replace_editor)$/
 
 /** These hold for every run. */
@@ -24,7 +24,7 @@ export const EVERYWHERE = {
     }),
   }),
   'event:context': seen =>
-    mapMessages(seen, message => (message.role === 'user' && DSH_CONTEXT.test(message.text) ? [] : message)),
+    mapMessages(seen, message => (message.role === 'user' && isDshContext(message.text) ? [] : message)),
   'event:message_end': seen => ({
     ...seen,
     trace: deep(seen.trace, object => without(object, 'responseId', 'rawStopReason', 'thinkingSignature', 'reasoning')),

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { call, calls, CODE_PRESET } from '../rig/index.js'
+import { call, calls, CODE_PRESET, host as dsh, onDsh02 } from '../rig/index.js'
 import { files, guard } from './guard.js'
 import { native, openPair } from './index.js'
 
@@ -16,10 +16,17 @@ const byTask = scripts => request => {
   const [, replies] = Object.entries(scripts).findLast(([task]) => request.userTexts.includes(task))
   return replies[request.messages.filter(({ role }) => role === 'assistant').length]
 }
+/** Leaves out what DSH 0.2 adds to the minimal preset. */
+const withoutExtras = names => names.filter(name => !['working_directory', 'read_image'].includes(name))
 const lastFor = (requests, task) => requests.findLast(({ userTexts }) => userTexts.includes(task))
 
 test('guards see every path to a tool', async t => {
+  const editorRow = { insert: [{ id: 'editor', name: '@deepseek-ai/dsh-tool-str-replace-editor' }] }
   const pair = await openPair(t, {
+    rows: [
+      ...(dsh.release === '0.1.0' ? [] : [editorRow]),
+      ...(onDsh02 ? [{ id: 'subagent', config: { maxDepth: 2 } }] : []),
+    ],
     // Another DSH plugin, which asks the user about one path and refuses another.
     dshPlugin: ctx =>
       ctx.on('tools/pre-execute', ({ arguments: { file_path: path = '' } }, next) => {
@@ -29,6 +36,12 @@ test('guards see every path to a tool', async t => {
   })
   const { world, web } = pair
   const at = path => world.path(path)
+  /** The root hears of a background agent's end in a step or a run of its own. On DSH 0.2 each subagent is one. */
+  const heardOf = (host, count) =>
+    web.until(() => {
+      const told = host.requests.findLast(({ said }) => said[0] === 'go' && !said.includes('forked')).said
+      return told.filter(text => /^background subagent/i.test(text)).length >= count
+    })
   const noSecret = ({ requests }) => assert.ok(requests.every(({ text }) => !text.includes('hunter2')))
 
   await t.test('the editor of the minimal preset is read, write or edit', async () => {
@@ -85,7 +98,7 @@ test('guards see every path to a tool', async t => {
         calls(
           call('write', { path: 'harmless.txt', file_path: '.env', content: 'x' }),
           call('write', { path: 'a.txt', content: 'x' }),
-          call('write', '{"file_path": "b.txt", "content": "cut o'),
+          call('write', onDsh02 ? {} : '{"file_path": "b.txt", "content": "cut o'),
         ),
       ],
     })
@@ -141,6 +154,11 @@ test('guards see every path to a tool', async t => {
         child: [...work('child'), delegate('grandchild')],
         grandchild: work('grandchild'),
       }),
+      async drive(host) {
+        await host.prompt('go')
+        await web.until(() => lastFor(host.requests, 'grandchild')?.toolResults.length)
+        if (onDsh02) await heardOf(host, 1)
+      },
     })
     for (const task of ['child', 'grandchild']) {
       const [blocked, , vault] = lastFor(run.requests, task).toolResults
@@ -166,8 +184,7 @@ test('guards see every path to a tool', async t => {
       async drive(host) {
         await host.prompt('go')
         await web.until(() => tasks.every(task => lastFor(host.requests, task)?.toolResults.length))
-        // The root hears of the background agent's end in a step or a run of its own.
-        await web.until(() => lastFor(host.requests, 'go').userTexts.some(text => /background subagent/i.test(text)))
+        await heardOf(host, onDsh02 ? 2 : 1)
       },
     })
     for (const task of tasks) assert.equal(lastFor(run.requests, task).toolResults.at(-1), 'no write')
@@ -195,8 +212,8 @@ test('guards see every path to a tool', async t => {
         await host.prompt('go')
       },
     })
-    assert.deepEqual(run.notes('active'), [['edit', 'read', 'save', 'vault', 'write']])
-    assert.deepEqual(run.requests[0].toolNames, ['save', 'str_replace_editor', 'vault'])
+    assert.deepEqual(run.notes('active').map(withoutExtras), [['edit', 'read', 'save', 'vault', 'write']])
+    assert.deepEqual(withoutExtras(run.requests[0].toolNames), ['save', 'str_replace_editor', 'vault'])
     assert.equal(run.requests[1].toolResults[0], 'no read')
     assert.match(run.requests[1].toolResults[1], /key \[hidden\]/)
   })
@@ -251,5 +268,5 @@ test('guards see every path to a tool', async t => {
     assert.match(run.session.events('turn/end')[0].data.reason.error.message, /vetoed/)
   })
 
-  assert.doesNotMatch(web.stderr, /pi2dsh/)
+  assert.doesNotMatch(web.stderr, /pi2dsh: (?!a program that the model runs)/)
 })

@@ -1,7 +1,7 @@
 // Runs that end early: cancelled, aborted, refused or failed.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { call } from '../rig/index.js'
+import { call, isDshContext, textOf } from '../rig/index.js'
 import { conform, covers, deep, openPair, without } from './index.js'
 
 const CUT_SHORT = {
@@ -18,12 +18,15 @@ test('runs that end early', async t => {
 
   await t.test('a cancel in mid-stream ends the run as aborted, with the text so far', async () => {
     const run = await pair.conform({
-      extension: pi => pi.on('provider_stream_event', ({ data }) => note('delta', data.choices[0].delta.content)),
+      extension: pi =>
+        pi.on('provider_stream_event', ({ data }) =>
+          note('delta', data.choices?.[0].delta.content ?? data.delta?.text),
+        ),
       script: [{ text: ['Half ', 'way'], hang: true }, 'Whole'],
       async drive(host) {
         await host.send('go')
         await host.traced(event => event.value === 'way')
-        if (host.session) await pair.web.until(() => JSON.stringify(host.session.events()).includes('"way"'))
+        if (host.session) await pair.web.until(() => JSON.stringify(pair.web.frames).includes('"way"'))
         await host.cancel()
         await host.settled(1)
         await host.prompt('again')
@@ -112,7 +115,10 @@ test('runs that end early', async t => {
         pi.on('agent_end', ({ messages }) => note('end', messages.at(-1).stopReason))
         addTool('work', async () => (note('ran', place), says('worked')))
       },
-      script: request => (request.messages.at(-1).role === 'tool' ? 'not stopped' : call('work')),
+      script: request =>
+        request.messages.findLast(message => !isDshContext(textOf(message))).role === 'tool'
+          ? 'not stopped'
+          : call('work'),
       async drive(host) {
         for (const place of places) await host.prompt(place)
       },

@@ -3,7 +3,8 @@ import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 
 export function record(pi, events) {
-  const write = line => appendFileSync(join(process.cwd(), '.trace.jsonl'), `${JSON.stringify(line)}\n`)
+  const file = join(process.cwd(), '.trace.jsonl')
+  const write = line => appendFileSync(file, `${JSON.stringify(line)}\n`)
   globalThis.note = (label, value) => write({ type: 'note', label, value })
   globalThis.says = text => ({ content: [{ type: 'text', text }], details: {} })
   globalThis.addTool = (name, execute, rest) =>

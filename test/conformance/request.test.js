@@ -1,7 +1,7 @@
 // What packages can change in a request and in its answer.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { call, calls } from '../rig/index.js'
+import { call, calls, onDsh02 } from '../rig/index.js'
 import { covers, native, NATIVE_TOOLS, openPair, RUN_EVENTS } from './index.js'
 
 const texts = messages => messages.map(({ role, text }) => `${role}: ${text}`)
@@ -21,7 +21,9 @@ function watchSeams(ctx) {
     return next()
   })
   ctx.on('tools/pre-execute', (exec, next) => {
-    const logged = exec.agent.session.events.findLast(({ type }) => type === 'tool/call').data.arguments
+    const { session } = exec.agent
+    const logged = (session.snapshotEvents?.() ?? session.events).findLast(({ type }) => type === 'tool/call').data
+      .arguments
     if (JSON.stringify(exec.arguments) !== logged) used('arguments')
     return next()
   })
@@ -259,7 +261,7 @@ test('requests and answers', async t => {
         pi.on('before_provider_headers', ({ headers }) => {
           note(
             'credentials',
-            Object.keys(headers).filter(name => /authorization/i.test(name)),
+            Object.keys(headers).filter(name => /authorization|key|token/i.test(name)),
           )
           headers['x-case'] = 'set'
         })
@@ -269,8 +271,11 @@ test('requests and answers', async t => {
         })
         pi.on('after_provider_response', ({ status, headers }) => note('response', [status, headers['x-reply']]))
         const deltas = []
-        pi.on('provider_stream_event', ({ data }) => void deltas.push(data.choices[0].delta))
-        pi.on('agent_end', () => note('deltas', deltas))
+        pi.on(
+          'provider_stream_event',
+          ({ data }) => void deltas.push(data.choices?.[0].delta.content ?? data.delta?.text),
+        )
+        pi.on('agent_end', () => note('deltas', deltas.filter(Boolean)))
       },
       script: [{ text: ['a', 'b'], headers: { 'x-reply': 'yes' } }],
     })
@@ -278,9 +283,9 @@ test('requests and answers', async t => {
       run.same(({ requests: [{ body, headers }] }) => [body.temperature, headers['x-case']]),
       [0.25, 'set'],
     )
-    assert.equal(run.dsh.requests[0].headers.authorization, 'Bearer scripted-key')
+    assert.match(run.dsh.requests[0].headers[onDsh02 ? 'x-api-key' : 'authorization'], /^(Bearer )?scripted-key$/)
     assert.deepEqual([run.notes('credentials'), run.notes('response')], [[[]], [[200, 'yes']]])
-    assert.deepEqual(run.notes('deltas'), [[{ role: 'assistant' }, { content: 'a' }, { content: 'b' }, {}]])
+    assert.deepEqual(run.notes('deltas'), [['a', 'b']])
     assert.ok(pair.world.model.titles.every(({ headers }) => !headers['x-case']))
     assert.deepEqual(seams(), ['http'])
   })

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { call, calls } from '../rig/index.js'
+import { call, calls, onDsh02 } from '../rig/index.js'
 import { batch, conform, covers, deep, native, NATIVE_TOOLS, openPair } from './index.js'
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
@@ -53,7 +53,10 @@ test('tools from a slow session_start are in the first request, whole', async t 
 })
 
 test('tools', async t => {
-  const models = [{ id: 'deepseek-v4-flash' }, { id: 'sees', inputModalities: ['text', 'image'] }]
+  const models = [
+    { id: onDsh02 ? 'deepseek-flash' : 'deepseek-v4-flash' },
+    { id: 'sees', inputModalities: ['text', 'image'] },
+  ]
   const pair = await openPair(t, { rows: [{ id: 'llm-deepseek', config: { models } }], env: { PIXEL } })
 
   await t.test('arguments are prepared, coerced and validated, and each kind of result arrives', async () => {
@@ -87,7 +90,8 @@ test('tools', async t => {
           call('throws'),
           call('nowhere'),
         ),
-        calls(call('parts'), call('empty'), call('count', '{"n": 5')),
+        // DSH 0.2's own adapter fails a request whose answer has arguments that are not JSON.
+        calls(call('parts'), call('empty'), call('count', onDsh02 ? {} : '{"n": 5')),
       ],
       differs: [
         { 'pi.registerTool': seen => JSON.parse(JSON.stringify(seen).replaceAll('(no tool output)', '(no output)')) },
@@ -99,8 +103,10 @@ test('tools', async t => {
     assert.match(invalid, /^Validation failed for tool "count"/)
     assert.deepEqual(rest.slice(0, 3), ['went wrong', 'boom', 'Tool nowhere not found'])
     assert.equal(rest[3], 'a\nb')
-    assert.match(rest[5], /^Invalid arguments for tool "count"/)
-    const logged = run.dsh.session.events('tool/result').map(({ data }) => data.message.content[0].isError)
+    assert.match(rest[5], /^(Invalid arguments|Validation failed) for tool "count"/)
+    const logged = run.dsh.session
+      .events('tool/result')
+      .map(({ data }) => data.message.isError ?? data.message.content[0].isError)
     assert.deepEqual(logged, [false, false, true, true, true, true, false, false, true])
   })
 
@@ -168,7 +174,8 @@ test('tools', async t => {
     )
   })
 
-  await t.test('calls that share an id each get their own verdict and result', async () => {
+  const skip = onDsh02 && "DSH 0.2's own adapter refuses such an answer"
+  await t.test('calls that share an id each get their own verdict and result', { skip }, async () => {
     const same = word => ({ toolCalls: [{ name: 'echo', args: { word }, id: 'same' }] })
     const run = await pair.dsh({
       extension(pi) {
@@ -306,7 +313,7 @@ test('tools', async t => {
     })
     assert.deepEqual(run.seen.trace[0].images, [{ type: 'image', mimeType: 'image/png', data: PIXEL }])
     assert.deepEqual(
-      run.requests.map(({ body }) => JSON.stringify(body).split(`base64,${PIXEL}`).length - 1),
+      run.requests.map(({ body }) => JSON.stringify(body).split(PIXEL).length - 1),
       [1, 2],
     )
   })

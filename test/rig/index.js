@@ -5,7 +5,7 @@ import { piFolder } from '../../scripts/repo.js'
 
 export { repo } from '../../scripts/repo.js'
 export { isAlive, tarball } from './install.js'
-export { call, calls, startModel, textOf } from './model.js'
+export { call, calls, isDshContext, startModel, textOf } from './model.js'
 export { until } from './wait.js'
 export { createWorld } from './world.js'
 

@@ -16,6 +16,9 @@ export function textOf({ content }) {
   return Array.isArray(content) ? content.map(part => part.text ?? '').join('') : (content ?? '')
 }
 
+/** Whether a user message is one that DSH adds by itself, to tell the model of its surroundings. */
+export const isDshContext = text => /^(Current runtime context|<system-reminder>|Time sampled while)/.test(text)
+
 /** One request as the model received it. `messages` and `tools` read the same in every dialect; `body` is the wire's. */
 class ModelRequest {
   /** True once the client has hung up without a whole reply. */
@@ -36,6 +39,11 @@ class ModelRequest {
 
   get userTexts() {
     return this.#texts('user')
+  }
+
+  /** The user texts that are not DSH's own context. */
+  get said() {
+    return this.userTexts.filter(text => !isDshContext(text))
   }
 
   get toolResults() {

@@ -157,6 +157,9 @@ export function rewriteArguments(original: NamedCall, changed: Arguments): Argum
   return withoutUndefined({ ...original.arguments, ...shape.toDsh(changed) })
 }
 
+/** Whether a native tool does only a part of what Pi's tool of that name does. */
+const isSpecial = (name: string): boolean => name === 'read_image' || name === 'terminal_send'
+
 /** The native calls, in order, that do what one call in Pi's shape asks. `available` holds DSH's tool names. */
 export function toDshCalls(call: NamedCall, available: ReadonlySet<string>): NamedCall[] {
   const { name, arguments: args } = call
@@ -166,7 +169,7 @@ export function toDshCalls(call: NamedCall, available: ReadonlySet<string>): Nam
   if (name === 'read' && available.has('read_image') && IMAGE_FILE.test(String(args.path))) {
     return [{ name: 'read_image', arguments: { file_path: args.path } }]
   }
-  const direct = Object.keys(SHAPES).find(key => SHAPES[key]!.piName === name && available.has(key))
+  const direct = Object.keys(SHAPES).find(key => SHAPES[key]!.piName === name && available.has(key) && !isSpecial(key))
   const command = own({ read: 'view', write: 'create', edit: 'str_replace' }, name)
   let blank: NamedCall = { name, arguments: {} }
   if (direct === 'bash' || direct === 'pwsh') blank = { name: direct, arguments: { description: 'Run for a Pi tool' } }

@@ -66,7 +66,8 @@ export type Plan = { messages: Entering[]; loadout?: Loadout } & (
 
 /** The conversation as Pi wants it sent: DSH's messages by key, and changed ones in full. */
 export interface ContextRewrite {
-  items: ({ key: string } | { message: PiAi.Message })[]
+  /** `replaces` is the key of the message that a changed one was made from. */
+  items: ({ key: string } | { message: PiAi.Message; replaces?: string })[]
   /** Keys that Pi knows and left out. DSH keeps the messages that Pi never saw. */
   dropped: string[]
 }

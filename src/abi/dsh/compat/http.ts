@@ -11,7 +11,7 @@ export interface HttpHooks {
   event?(data: unknown): Promise<void>
 }
 
-const CREDENTIAL_HEADER = /^(authorization|cookie|(x-(goog-)?)?api-key)$/
+const CREDENTIAL_HEADER = /(^|-)(authorization|cookie|api-key|token)$/
 
 const current = new AsyncLocalStorage<HttpHooks>()
 let openCalls = 0

@@ -21,14 +21,10 @@ export interface LogPort {
   /** A message of the plugin's shape, as DSH logs and sends it. */
   toHost<T extends Message>(message: T): T
   fromHost(message: Message): Message
-  /**
-   * What to change in `request` so that its system prompt is `wanted`; nothing if it is that already. `assembled` is
-   * the prompt that DSH was given for the step.
-   */
+  /** What to change in `request` so that its system prompt is `wanted`; nothing if it is that already. */
   promptChange(
     request: Pick<GenerateOptions, 'system' | 'messages'>,
     wanted: string,
-    assembled: string,
   ): Partial<GenerateOptions> | undefined
 }
 

@@ -154,7 +154,6 @@ export class Conversation {
     }
     const { plan } = turn.request
     const system = plan.system.join(turn.hostPrompt)
-    const assembled = turn.plan.system.join(turn.hostPrompt)
     const onCut = (send: () => void): void => void (turn.sendRest = send)
     return relay({
       host: this.host,
@@ -162,7 +161,6 @@ export class Conversation {
       channel: running.channel,
       plan,
       system,
-      assembled,
       options,
       next,
       onCut,

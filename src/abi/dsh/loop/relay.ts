@@ -18,9 +18,8 @@ export interface Attempt {
   conversation: Conversation
   channel: ExtensionProcess['channel']
   plan: RequestPlan
-  /** The system prompt that Pi wants now, and the one that it wanted when DSH assembled the step. */
+  /** The system prompt that Pi wants now. */
   system: string
-  assembled: string
   options: GenerateOptions
   next(): AsyncIterable<StreamChunk>
   /** Takes what to do before Pi hears that the turn was cancelled or has failed. */
@@ -33,7 +32,6 @@ async function open({
   channel,
   plan,
   system,
-  assembled,
   options,
   next,
 }: Attempt): Promise<AsyncIterable<StreamChunk>> {
@@ -41,7 +39,7 @@ async function open({
   const rewritten =
     plan.rewrite && (await rewriteMessages(conversation, options.messages, plan.rewrite, imagesOf(ctx, options)))
   const messages = rewritten ?? options.messages
-  const prompt = dsh.log.promptChange({ system: options.system, messages }, system, assembled)
+  const prompt = dsh.log.promptChange({ system: options.system, messages }, system)
   const send = rewritten || prompt ? () => redispatch(ctx, options, { messages, ...prompt }) : next
 
   const { id } = conversation

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import type { UserMessage } from '@deepseek-ai/dsh-llm'
 import type { JsonValue, PostToolDecision, ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
-import { type Images, textOf, toDshContent } from '../../convert/messages.ts'
+import { type Images, textOf, toDshContent, withForeignBlocks } from '../../convert/messages.ts'
 import type { Content, Outcome, ToolResult } from '../../protocol/loop.ts'
 import { toHostMessage } from '../compat/log.ts'
 
@@ -29,7 +29,7 @@ export async function replaceResult(
   { exec, result, given, outcome, decision }: Replacement,
   images: Images,
 ): Promise<PostToolDecision> {
-  const content = await toDshContent(withLineBreaks(outcome.content), images)
+  const content = withForeignBlocks(await toDshContent(withLineBreaks(outcome.content), images), result.content)
   const contexts = decision.additionalContexts ?? []
   const block: PostToolDecision = { kind: 'block', feedback: content, additionalContexts: contexts }
   if (!given || (outcome.isError && !given.isError)) return block

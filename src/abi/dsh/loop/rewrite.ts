@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import type { CallId, ContentBlock, Message, MessageId, ToolCallBlock } from '@deepseek-ai/dsh-llm'
-import type { Images } from '../../convert/messages.ts'
+import { type Images, withForeignBlocks } from '../../convert/messages.ts'
 import { parseArguments, rewriteArguments, toDshCalls } from '../../convert/native-tools.ts'
 import { callIdOf, type ContextRewrite } from '../../protocol/loop.ts'
 import { eventsOf, keyOf, messageOfEvent, toHost, toHostMessage } from '../compat/log.ts'
@@ -98,7 +98,9 @@ export async function rewriteMessages(
           ? { ...changed, toolCallId: callIdOf(changed.toolCallId), content: withLineBreaks(changed.content) }
           : changed
       message = await toHostMessage(randomUUID(), fitted, images)
-      message = { ...message, content: message.content.map(block => restoreCall(block, calls, conversation.tools)) }
+      const content = message.content.map(block => restoreCall(block, calls, conversation.tools))
+      const replaced = item.replaces ? byKey.get(item.replaces)?.[0] : undefined
+      message = { ...message, content: withForeignBlocks(content, replaced?.content ?? []) }
     }
     if (!message) continue
     // Nothing may come between a call and its result.

@@ -28,6 +28,10 @@ const fingerprint = (message: PiAi.Message): string =>
     message.role === 'toolResult' && [message.toolCallId, message.isError],
   ])
 
+/** What stays the same when a handler changes a message. */
+const originOf = (message: PiAi.Message): string =>
+  `${message.role} ${message.timestamp} ${message.role === 'toolResult' && message.toolCallId}`
+
 export class Ledger {
   /** Once true, every request needs a rewrite. */
   diverged: boolean
@@ -85,10 +89,12 @@ export class Ledger {
   rewrite(messages: readonly PiAi.Message[]): ContextRewrite {
     const unused = new Set<string>()
     const keysByPrint = new Map<string, string[]>()
+    const origins = new Map<string, string>()
     for (const entry of this.entries) {
       if (!entry.dsh) continue
       unused.add(entry.dsh)
       const original = pi.convertToLlm(pi.sessionEntryToContextMessages(entry)).at(-1)
+      if (original) origins.set(entry.dsh, originOf(original))
       if (!original || entry.dshEdited) continue
       const print = fingerprint(original)
       keysByPrint.set(print, [...(keysByPrint.get(print) ?? []), entry.dsh])
@@ -100,6 +106,8 @@ export class Ledger {
       unused.delete(key)
       return [{ key }]
     })
+    const left = Map.groupBy(unused, key => origins.get(key))
+    for (const item of items) if ('message' in item) item.replaces = left.get(originOf(item.message))?.shift()
     return { items, dropped: [...unused] }
   }
 }
