@@ -40,6 +40,11 @@ export const configSchema = z.strictObject({
   mcp: z.boolean().default(true).describe("Mount the servers in Pi's MCP files and from registerMcpServer."),
   timeouts: timeouts.prefault({}),
   maxIdleProcesses: z.int().min(0).default(4).describe('How many idle sessions keep their extension process.'),
+  nodePath: z
+    .string()
+    .trim()
+    .optional()
+    .describe("The Node.js that runs the packages. By default DSH's own, else the first on PATH that is new enough."),
 })
 
 export type Config = z.output<typeof configSchema>

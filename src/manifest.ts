@@ -4,6 +4,7 @@ import { dirname } from 'node:path'
 
 interface Manifest {
   version: string
+  engines: { node: string }
   dependencies?: Record<string, string>
   devDependencies?: Record<string, string>
 }
@@ -16,6 +17,9 @@ const manifest: Manifest = requireHere(path)
 export const pluginRoot = dirname(path)
 
 export const pluginVersion = manifest.version
+
+/** The oldest version of Node that the plugin and Pi run on. */
+export const OLDEST_NODE = manifest.engines.node.replace('>=', '')
 
 /** The exact version of every package that the plugin names. */
 export const pinnedVersions = { ...manifest.devDependencies, ...manifest.dependencies }

@@ -12,7 +12,7 @@ import { messageOf } from '../protocol/channel.ts'
 import { LOCK_FILE, type Places, type Problem } from '../protocol/packages.ts'
 import { parentOf } from './compat/agents.ts'
 import { createScope } from './compat/imports.ts'
-import { placesOf, type Profile, profileOf } from './compat/profile.ts'
+import { placesOf, type Profile, profileOf, servesProgram } from './compat/profile.ts'
 import { holdCallsUntilSuccessor } from './faults/handover.ts'
 import { IdleLimit, isIdle } from './faults/idle.ts'
 import { SetAside } from './faults/set-aside.ts'
@@ -97,7 +97,7 @@ export class Host {
   get surface(): Surface {
     if (this.profile === 'headless') return process.stdin.isTTY && process.stderr.isTTY ? 'terminal' : 'none'
     if (this.profile === 'web') return 'web'
-    return this.ctx.get('userQuestions') ? 'questions' : 'none'
+    return this.ctx.get('userQuestions') && !servesProgram(this.ctx) ? 'questions' : 'none'
   }
 
   get loadOptions(): LoadOptions {

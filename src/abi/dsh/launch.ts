@@ -7,11 +7,17 @@ import { isDeepStrictEqual } from 'node:util'
 import { pluginRoot } from '../../manifest.ts'
 import { PI_ROOT_VARIABLE } from '../../vendor/locate.ts'
 import { compileCacheDir } from '../files/home.ts'
+import { withNodeLast } from '../files/search-path.ts'
 import { OWNER_VARIABLE } from '../protocol/supervision.ts'
 import { Marker } from './faults/marker.ts'
 
-export interface LaunchOptions {
+/** What runs in an extension process: the Node program, and Pi's folder. */
+export interface Runtime {
+  node: string
   piRoot: string
+}
+
+export interface LaunchOptions extends Runtime {
   cwd: string
   /** The plugin's own data folder. */
   home: string
@@ -35,12 +41,12 @@ const shared = ((globalThis as Record<symbol, Shared>)[Symbol.for('pi2dsh.launch
 /** Another plugin may set a variable while DSH boots. DSH's image library always sets this one, for its own use. */
 const environment = (): NodeJS.ProcessEnv => ({ ...process.env, VIPSHOME: undefined })
 
-function spawnProcess({ piRoot, cwd, home, owner }: LaunchOptions, ...args: string[]): Launched {
+function spawnProcess({ node, piRoot, cwd, home, owner }: LaunchOptions, ...args: string[]): Launched {
   const marker = new Marker(home)
-  const child = spawn(process.execPath, [join(pluginRoot, 'entry', 'extension-process.js'), ...args], {
+  const child = spawn(node, [join(pluginRoot, 'entry', 'extension-process.js'), ...args], {
     cwd,
     env: {
-      ...process.env,
+      ...withNodeLast(process.env, node),
       [PI_ROOT_VARIABLE]: piRoot,
       [OWNER_VARIABLE]: owner,
       PI2DSH_CACHE_DIR: compileCacheDir(home),

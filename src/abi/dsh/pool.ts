@@ -1,9 +1,11 @@
 /** Starts extension processes, keeps one loaded spare, and ends them all with the plugin. */
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import { ensurePi } from '../../vendor/locate.ts'
+import { withNodeFirst } from '../files/search-path.ts'
 import type { LoadReport } from '../protocol/api.ts'
 import { Reaper } from './faults/reaper.ts'
 import type { Host } from './host.ts'
+import { findNode } from './node.ts'
 import { ExtensionProcess } from './process.ts'
 
 const RETIRE_RECHECK_MS = 250
@@ -15,10 +17,20 @@ export class Pool {
   private readonly host: Host
   private readonly processes = new Set<ExtensionProcess>()
   private spare: { cwd: string; process: Promise<ExtensionProcess>; loaded: boolean } | undefined
+  private foundNode: Promise<string> | undefined
   closed = false
 
   constructor(host: Host) {
     this.host = host
+  }
+
+  /** The Node that the processes run on. A search that failed is made again, since the user may have installed one. */
+  node(): Promise<string> {
+    const { config, places } = this.host
+    return (this.foundNode ??= findNode(config.nodePath, places.profile).catch(error => {
+      this.foundNode = undefined
+      throw error
+    }))
   }
 
   /** The spare, which is started if there is none. Resolves when its packages have loaded. */
@@ -88,6 +100,7 @@ export class Pool {
 
   /** Makes sure that no later session gets the code that is loaded now. A load that may be stuck starts over. */
   outdate(): void {
+    this.foundNode = undefined
     for (const running of this.processes) {
       running.outdated = true
       if (running.phase === 'loading') void running.stop()
@@ -103,9 +116,10 @@ export class Pool {
 
   private async start(cwd: string): Promise<ExtensionProcess> {
     const { host } = this
-    const piRoot = await ensurePi(host.places.home)
+    const node = await this.node()
+    const piRoot = await ensurePi(host.places.home, () => withNodeFirst(process.env, node))
     if (this.closed) throw new Error('the plugin is stopping')
-    const started = new ExtensionProcess(host, piRoot, cwd)
+    const started = new ExtensionProcess(host, { node, piRoot }, cwd)
     this.processes.add(started)
     void started.exited.then(() => this.processes.delete(started))
     let report: LoadReport

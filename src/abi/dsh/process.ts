@@ -11,7 +11,7 @@ import { LimitedChannel } from './faults/limited-channel.ts'
 import type { Marker } from './faults/marker.ts'
 import { watch } from './faults/watchdog.ts'
 import type { Host } from './host.ts'
-import { launch } from './launch.ts'
+import { launch, type Runtime } from './launch.ts'
 import { sharedContributions } from './shared.ts'
 
 /** Why a process ended when nobody asked it to. */
@@ -58,14 +58,14 @@ export class ExtensionProcess {
   private lastErrors = ''
   private stopping: Promise<void> | undefined
 
-  constructor(host: Host, piRoot: string, cwd: string) {
+  constructor(host: Host, runtime: Runtime, cwd: string) {
     const options = host.loadOptions
     const { home } = options.places
     if (!existsSync(cwd)) throw new Error(`the folder ${cwd} does not exist`)
     this.host = host
     this.cwd = cwd
     this.skipped = options.setAside
-    const { child, marker } = launch({ piRoot, cwd, home, owner: host.pool.reaper.owner })
+    const { child, marker } = launch({ ...runtime, cwd, home, owner: host.pool.reaper.owner })
     this.child = child
     this.marker = marker
     this.socket = child.stdio[CHANNEL_FD] as Duplex

@@ -1,6 +1,6 @@
 /** Runs npm and git with no terminal to ask on. */
-import { delimiter, dirname } from 'node:path'
 import { spawn } from 'cross-spawn'
+import { withNodeFirst } from '../files/search-path.ts'
 import { withoutCredentials } from './source.ts'
 
 const LIMIT_MINUTES = 20
@@ -17,11 +17,9 @@ export class ProgramError extends Error {}
 
 /** Resolves to the program's standard output. */
 export function run(program: 'npm' | 'git', args: string[], { cwd, env, signal }: RunOptions): Promise<string> {
-  const inherited = { ...process.env }
+  const inherited = { ...(program === 'npm' ? withNodeFirst(process.env, process.execPath) : process.env) }
   // Inside a git hook these would point git at the user's own repository.
   for (const name of ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_OBJECT_DIRECTORY']) delete inherited[name]
-  const path = Object.keys(inherited).find(name => name.toUpperCase() === 'PATH') ?? 'PATH'
-  inherited[path] = [inherited[path], dirname(process.execPath)].filter(Boolean).join(delimiter)
   const limit = AbortSignal.timeout(LIMIT_MINUTES * 60_000)
   return new Promise((resolve, reject) => {
     const child = spawn(program, args, {

@@ -7,14 +7,20 @@ import type { Places } from '../../protocol/packages.ts'
 export type Profile = 'headless' | 'web' | 'other'
 
 /** Read from the loader's rows, because their services may start after ours. */
-export function profileOf(ctx: Context): Profile {
+function hasRow(ctx: Context, ...names: string[]): boolean {
   const loader = ctx.get('loader') as
     { entries(): Iterable<{ disabled: boolean; options: { name: string } }> } | undefined
-  const rows = [...(loader?.entries() ?? [])]
-  const has = (name: string): boolean => rows.some(row => row.options.name === name && !row.disabled)
-  if (has('@deepseek-ai/dsh-headless')) return 'headless'
-  return has('@deepseek-ai/dsh-host-webserver') ? 'web' : 'other'
+  return [...(loader?.entries() ?? [])].some(row => names.includes(row.options.name) && !row.disabled)
 }
+
+export function profileOf(ctx: Context): Profile {
+  if (hasRow(ctx, '@deepseek-ai/dsh-headless')) return 'headless'
+  return hasRow(ctx, '@deepseek-ai/dsh-host-webserver') ? 'web' : 'other'
+}
+
+/** Whether a program drives this DSH, over a protocol that has no questions. It has the service for them all the same. */
+export const servesProgram = (ctx: Context): boolean =>
+  hasRow(ctx, '@deepseek-ai/dsh-sdk-jsonrpc-server', '@deepseek-ai/dsh-acp')
 
 export function placesOf(ctx: Context): Places {
   const homePath = ctx.get('dshHomePath') as ((...segments: string[]) => string) | undefined
