@@ -23,7 +23,7 @@ function titles(pi) {
 const TURN = ['user one', 'assistant note', 'custom from the tool', 'toolResult noted', 'assistant first']
 
 test("Pi's session follows DSH's across restarts, forks and removal", async t => {
-  const files = { '$ROOT/titles.js': titles, '$AGENT/settings.json': { quietStartup: true } }
+  const files = { 'note.txt': 'on file', '$ROOT/titles.js': titles, '$AGENT/settings.json': { quietStartup: true } }
   const world = await createWorld(t, { packages, files, script: [call('note', {}), 'first'] })
   const web = await world.web()
   const dump = async session => JSON.parse((await web.until(() => session.command('/dump'))).text)
@@ -31,6 +31,7 @@ test("Pi's session follows DSH's across restarts, forks and removal", async t =>
   await dump(session)
   await session.prompt('one')
   let before
+  let read
 
   await t.test('entries, labels, usage and details are kept', async () => {
     for (const line of ['/keep mine', '/bookmark start', '/spend'])
@@ -71,10 +72,12 @@ test("Pi's session follows DSH's across restarts, forks and removal", async t =>
     await web.stop()
     world.configure({}, [{ id: 'pi2dsh', disabled: true }])
     await web.restart()
-    world.model.script([call('glob', { pattern: 'nothing' }), 'without'])
+    world.model.script([call('read', { file_path: 'note.txt' }), 'without'])
     const { text, requests } = await session.prompt('three')
     assert.equal(text, 'without')
     assert.deepEqual(requests[0].toolResults, ['noted'])
+    read = requests[1].toolResults.at(-1)
+    assert.match(read, /on file/)
     assert.equal(await session.command('/pi'), undefined)
   })
 
@@ -91,8 +94,8 @@ test("Pi's session follows DSH's across restarts, forks and removal", async t =>
     assert.deepEqual(state.has, [
       ...before.has,
       'user three',
-      'assistant find',
-      'toolResult No files found',
+      'assistant read',
+      `toolResult ${read}`,
       'assistant without',
     ])
     const kept = before.entries.filter(entry => entry.type !== 'usage').map(entry => entry.id)

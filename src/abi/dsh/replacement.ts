@@ -27,6 +27,11 @@ async function stopTurn({ agent, conversation }: Session): Promise<void> {
   await agent.whenIdle()
 }
 
+/** A fork inherits the prompts that were queued where it was cut, and would answer them a second time. */
+function dropPrompts({ inbox }: Agent): void {
+  for (const { id, source } of [...inbox.nextStep, ...inbox.nextTurn]) if (source.kind === 'user') inbox.remove(id)
+}
+
 async function prepareMove(host: Host, running: ExtensionProcess, from: Session, target: SessionTarget): Promise<Move> {
   const elsewhere = new Error('cannot switch to a session in another folder; open it in DSH instead')
   const live = target.reason === 'resume' ? host.sessions.get(target.id) : undefined
@@ -52,6 +57,7 @@ async function prepareMove(host: Host, running: ExtensionProcess, from: Session,
     stopListening()
   }
   if (!move) throw elsewhere
+  if (target.reason === 'fork') dropPrompts(move.to.agent)
   return move
 }
 

@@ -74,8 +74,8 @@ export function commandActions(host: PiHost, session: OpenSession, lifecycle: Li
     async fork(entryId, { position = 'before', withSession } = {}) {
       if (await vetoed({ type: 'session_before_fork', entryId, position })) return { cancelled: true }
       const entries = forkedEntries(agent.sessionManager, entryId, position)
-      const upTo = entries.findLast(entry => entry.dsh)?.dsh
-      return replace({ reason: 'fork', upTo }, { seed: { entries, parentSession: agent.sessionFile }, withSession })
+      const keys = entries.flatMap(entry => entry.dsh ?? [])
+      return replace({ reason: 'fork', keys }, { seed: { entries, parentSession: agent.sessionFile }, withSession })
     },
     async switchSession(path, { withSession } = {}) {
       if (await vetoed({ type: 'session_before_switch', reason: 'resume', targetSessionFile: path }))

@@ -32,8 +32,10 @@ export async function openSession(host: PiHost, info: SessionInfo, options: Open
   const { id, title } = info
   const sessionManager = openSideFile(host, info, options.seed)
   const ledger = new Ledger(sessionManager)
+  const unlogged = ledger.unlogged(info.keys)
   const from = ledger.firstMissing(info.keys)
   if (from < info.keys.length) await host.channel.call.history(id, from, item => void ledger.import(item))
+  for (const entering of unlogged) host.channel.tell.append(id, entering)
   if (title && title !== sessionManager.getSessionName()) sessionManager.appendSessionInfo(title)
 
   applyFlags(host)

@@ -142,6 +142,8 @@ declare module './api.ts' {
     interrupt(id: string): void
     /** DSH's turn is over. Returns when Pi has settled or has asked for another turn. */
     end(id: string, failure: { aborted: boolean; message: string } | undefined): void
+    /** Another plugin has kept these messages from the model. */
+    refused(id: string, keys: string[]): void
     /** How many messages wait in DSH's inbox. */
     queued(id: string, count: number): void
     judge(id: string, call: ToolCall): Verdict
@@ -160,7 +162,7 @@ declare module './api.ts' {
     /** Pi has started a run by itself and waits for a turn. */
     wake(id: string): void
     cancel(id: string): void
-    /** Logs a message that starts no run. */
+    /** Logs a message that starts no run, as soon as the log can take it, unless DSH has it already. */
     append(id: string, message: Entering): void
     /** Runs a native tool for `ctx.executeTool`; Pi's guards have already seen the call. */
     runNative(id: string, call: NestedCall, signal: AbortSignal): ToolResult

@@ -3,8 +3,8 @@ import type { Pi } from '../../vendor/types.ts'
 
 export type SessionTarget =
   | { reason: 'new' }
-  /** `upTo` is the key of the last message to keep. Without it the fork is empty. */
-  | { reason: 'fork'; upTo?: string }
+  /** `keys` name the messages to keep. DSH's log may lack some of them. */
+  | { reason: 'fork'; keys: string[] }
   | { reason: 'resume'; id: string }
 
 export type CompactionReason = Pi.SessionCompactEvent['reason']

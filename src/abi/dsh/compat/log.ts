@@ -37,9 +37,29 @@ export function isHostContext({ source }: Message): boolean {
   )
 }
 
-/** Logs and shows a message outside a step. */
+/**
+ * Whether a message can be logged now. DSH checks no order until it next opens the log, and then refuses a message
+ * from before the first step. One inside a step could come between a call and its result.
+ */
+export function takesMessage(session: Session): boolean {
+  const events = eventsOf(session)
+  const last = events.findLast(({ type }) => type === 'step/start' || type === 'step/end' || type === 'turn/end')
+  return last?.type !== 'step/start' && events.some(({ type }) => type === dsh.log.opensConversation)
+}
+
+/** Logs and shows a message. Ask `takesMessage` first. */
 export function logMessage(session: Session, message: UserMessage): void {
   session.append('user/message', message, { surfaceOp: 'append' })
+}
+
+export const isLogged = (session: Session, id: string): boolean =>
+  eventsOf(session).findLast(event => event.type === 'user/message' && event.data.id === id) !== undefined
+
+/** A message as it last went into the agent's inbox, if it ever did. */
+export function queuedMessage(session: Session, id: string): UserMessage | undefined {
+  const among = (event: SessionEvent | undefined): UserMessage | undefined =>
+    event?.type === 'agent/inbox/spliced' ? event.data.inserted.find(message => message.id === id) : undefined
+  return among(eventsOf(session).findLast(among))
 }
 
 /** A message from this plugin to the model. */

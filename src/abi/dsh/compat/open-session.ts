@@ -2,7 +2,8 @@
 import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import type { SessionId } from '@deepseek-ai/dsh-session'
+import type {} from '@deepseek-ai/dsh-agent-presets'
+import type { SessionEvent, SessionId } from '@deepseek-ai/dsh-session'
 import type { SessionTarget } from '../../protocol/sessions.ts'
 import { isSubagent } from './agents.ts'
 import { dsh } from './index.ts'
@@ -14,26 +15,37 @@ export interface Opening {
   open(): Promise<unknown>
 }
 
-/** The position of the `turn/end` that closes the last turn to begin before the message with `key`. */
-function turnEndAt(agent: Agent, key: string | undefined): number | undefined {
-  const events = eventsOf(agent.session)
-  const message = key ? events.findIndex(event => keyOf(event) === key) : -1
-  const start = events.findLastIndex((event, index) => index < message && event.type === 'turn/start')
-  return start < 0 ? undefined : events.find(event => event.seq > start && event.type === 'turn/end')?.seq
+/** The position of the `turn/end` and of the last event that a fork shares with its parent. */
+function cutOf(events: readonly SessionEvent[], keys: string[]): { turnEnd: number; last: number } | undefined {
+  const wanted = new Set<string | undefined>(keys)
+  const kept = events.filter(event => wanted.has(keyOf(event)))
+  for (const { seq } of kept.toReversed()) {
+    const start = events.findLastIndex(event => event.seq < seq && event.type === 'turn/start')
+    const turnEnd = events.findIndex(event => event.seq > start && event.type === 'turn/end')
+    if (start < 0 || turnEnd < 0) continue
+    if (turnEnd < seq) return { turnEnd, last: events[seq + 1]?.type === 'compaction/end' ? seq + 1 : seq }
+    // DSH keeps whole turns. Messages from before a turn's first answer need none: the fork's process logs them anew.
+    const answer = events.slice(start, turnEnd).find(event => event.type === 'assistant/message')
+    if (answer && answer.seq <= seq) return { turnEnd, last: turnEnd }
+  }
+  return undefined
 }
 
 export function planOpening(ctx: Context, from: Agent, target: SessionTarget): Opening {
   const api = dsh.sessions.web(ctx)
-  const { cwd, agentPreset } = from.session.header
+  const { cwd } = from.session.header
+  // The header has the preset that a session was created with, and the user may have picked another.
+  const agentPreset = ctx.get('agentPresets')?.composedPreset(from.ctx)
   const sessionId = (target.reason === 'resume' ? target.id : `session-${randomUUID()}`) as SessionId
   const matches = (agent: Agent): boolean => agent.id === sessionId
   const agentOptions = from.options
-  const end = target.reason === 'fork' ? turnEndAt(from, target.upTo) : undefined
+  const events = eventsOf(from.session)
+  const cut = target.reason === 'fork' ? cutOf(events, target.keys) : undefined
 
-  if (api && end !== undefined) {
+  if (api && cut) {
     return {
       matches: agent => agent.session.header.parentSession === from.id && !isSubagent(agent),
-      open: () => api.fork({ sessionId: from.id, atSeq: end }),
+      open: () => api.fork({ sessionId: from.id, atSeq: dsh.sessions.forkPoint(cut.turnEnd, cut.last) }),
     }
   }
   if (api) {
@@ -41,15 +53,15 @@ export function planOpening(ctx: Context, from: Agent, target: SessionTarget): O
       ctx.get('workspaceRegistry') as { list(): { id: string; sessionIds: readonly string[] }[] } | undefined
     )?.list()
     const workspaceId = workspaces?.find(({ sessionIds }) => sessionIds.includes(from.id))?.id
-    const place = workspaceId ? { workspaceId } : { cwd }
+    const place = workspaceId ? { sessionId, workspaceId } : { sessionId, cwd }
     return {
       matches,
-      open: () => api.create({ sessionId, ...place, ...(target.reason !== 'resume' && { agentPreset }) }),
+      open: () =>
+        target.reason === 'resume' ? dsh.sessions.resume(api, place) : api.create({ ...place, agentPreset }),
     }
   }
   if (target.reason === 'resume')
     return { matches, open: () => ctx.agents.resume({ resumeSessionId: sessionId, agentOptions }) }
-  const start =
-    end === undefined ? { meta: { cwd } } : dsh.sessions.forkOf(from.session, eventsOf(from.session).slice(0, end + 1))
+  const start = cut ? dsh.sessions.forkOf(from.session, events.slice(0, cut.last + 1)) : { meta: { cwd } }
   return { matches, open: () => ctx.agents.create({ sessionId, agentOptions, ...start }) }
 }

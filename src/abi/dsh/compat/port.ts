@@ -18,6 +18,8 @@ export interface AgentPort {
 
 export interface LogPort {
   eventsOf(session: Session): readonly SessionEvent[]
+  /** The event that a log must have before its first message. DSH refuses to open or to migrate any other log. */
+  opensConversation: string
   /** A message of the plugin's shape, as DSH logs and sends it. */
   toHost<T extends Message>(message: T): T
   fromHost(message: Message): Message
@@ -28,16 +30,25 @@ export interface LogPort {
   ): Partial<GenerateOptions> | undefined
 }
 
+export interface SessionPlace {
+  sessionId: SessionId
+  workspaceId?: string
+  cwd?: string
+}
+
 /** Sessions that the web profile opens have a preset and a workspace, and outlive a reload of the plugin. */
 export interface WebSessions {
-  /** Resumes the session if it exists. */
-  create(request: { sessionId: SessionId; workspaceId?: string; cwd?: string; agentPreset?: string }): Promise<unknown>
+  create(request: SessionPlace & { agentPreset?: string }): Promise<unknown>
   fork(request: { sessionId: SessionId; atSeq: number }): Promise<unknown>
 }
 
 export interface SessionPort {
   /** Absent outside the web profile. */
   web(ctx: Context): WebSessions | undefined
+  /** Starts the agent of a stored session, with the preset that its log names. */
+  resume(web: WebSessions, place: SessionPlace): Promise<unknown>
+  /** The `atSeq` of a fork that keeps the log up to `last`, which is `turnEnd` or comes between that and the next turn. */
+  forkPoint(turnEnd: number, last: number): number
   /** What makes a new agent a fork of `parent` that begins with `seed`. */
   forkOf(parent: Session, seed: readonly SessionEvent[]): Pick<CreateAgentOptions, 'seed' | 'meta'>
 }

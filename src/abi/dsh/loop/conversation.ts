@@ -66,7 +66,7 @@ export class Conversation {
     this.id = agent.id
     this.connect = connect
     this.tools = new ToolSet(host, agent, ctx)
-    this.mail = new Mail(host, agent)
+    this.mail = new Mail(host, agent, keys => this.process?.channel.tell.refused(this.id, keys))
     this.mirror = new Mirror(host, agent, this.tools)
     host.conversations.set(this.id, this)
   }
@@ -112,7 +112,8 @@ export class Conversation {
     const plan = turn?.plan
     if (!turn || !plan) {
       const decision = await next()
-      return decision.kind === 'enter' ? { ...decision, messages: this.mail.withoutPi(decision.messages) } : decision
+      if (decision.kind !== 'enter') return decision
+      return { ...decision, messages: await this.mail.afterWaiting(this.mail.withoutPi(decision.messages)) }
     }
     if (plan.next === 'settled') {
       await this.settled(plan)
@@ -126,7 +127,7 @@ export class Conversation {
     const messages = await this.mail.enter(plan.messages, payload.messages, decision.messages)
     // DSH takes a step with no message for the end of the turn.
     if (messages.length === 0 && !turn.continues) messages.push(pluginMessage('Continue.'))
-    return { kind: 'enter', messages }
+    return { ...decision, messages: await this.mail.afterWaiting(messages) }
   }
 
   async request(position: { turn: number; step: number }, proposed: LlmCallConfig): Promise<LlmCallConfig> {
@@ -144,6 +145,7 @@ export class Conversation {
   stream(options: GenerateOptions, next: () => AsyncIterable<StreamChunk>): AsyncIterable<StreamChunk> {
     const { turn, process: running } = this
     if (!turn || options.signal !== turn.signal) return next()
+    this.mail.requested()
     turn.continues = turn.concludedByDsh = false
     // Pi has ended the run where DSH has no way to stop, so the model is not asked.
     if (turn.plan?.next === 'settled') return silence()
@@ -205,7 +207,7 @@ export class Conversation {
     turn?.stopListening[Symbol.dispose]()
     this.turn = undefined
     this.stalled = reason.kind === 'completed'
-    this.mail.claimed = []
+    this.mail.ended(reason.kind === 'blocked')
     if (!turn || !running || turn.plan?.next === 'settled') return
     turn.sendRest?.()
     const message = reason.kind === 'error' ? reason.error.message : `DSH ended the turn (${reason.kind})`
@@ -220,7 +222,7 @@ export class Conversation {
   /** Keeps the agent from counting as done, which would end a headless run, while Pi's handlers still work. */
   idle(): void {
     const { agent, ending } = this
-    this.mail.logDeferred()
+    this.mail.logWaiting()
     if (!ending && !agent.inbox.nextTurn[0]) return
     try {
       const held = agent.runMaintenance(async () => {

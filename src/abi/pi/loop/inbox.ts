@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto'
 import type { Pi, PiAgent } from '../../../vendor/types.ts'
 import { textOf } from '../../convert/messages.ts'
 import type { Entering } from '../../protocol/loop.ts'
+import { inputOf } from './ledger.ts'
 
 export class Inbox {
   /** Messages that Pi has recorded and DSH has yet to log. */
@@ -65,16 +66,15 @@ export class Inbox {
 
   /** Records a new entry if it is a user or custom message, and returns its key. */
   record(entry: Pi.SessionEntry): string | undefined {
-    let entering: Entering
-    if (entry.type === 'custom_message') {
-      const { customType, content, display } = entry
-      const key = (typeof content === 'object' && this.keys.get(content)) || randomUUID()
-      entering = { key, message: { role: 'custom', customType, content, display, timestamp: Date.now() } }
-    } else if (entry.type === 'message' && entry.message.role === 'user') {
-      entering = { key: this.keys.get(entry.message) ?? this.promptKey ?? randomUUID(), message: entry.message }
-      if (entering.key === this.promptKey) this.promptKey = undefined
-    } else return undefined
-    this.outgoing.push(entering)
-    return entering.key
+    const message = inputOf(entry)
+    if (!message) return undefined
+    const known =
+      message.role === 'user'
+        ? (this.keys.get(message) ?? this.promptKey)
+        : typeof message.content === 'object' && this.keys.get(message.content)
+    const key = known || randomUUID()
+    if (key === this.promptKey) this.promptKey = undefined
+    this.outgoing.push({ key, message })
+    return key
   }
 }

@@ -3,7 +3,7 @@ import { beforeAppend } from '../../../vendor/internals.ts'
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi, PiAi } from '../../../vendor/types.ts'
 import type { HistoryItem } from '../../protocol/api.ts'
-import type { ContextRewrite } from '../../protocol/loop.ts'
+import type { ContextRewrite, Entering } from '../../protocol/loop.ts'
 import type { Entry } from '../side-file.ts'
 
 export type Stamp = Pick<Entry, 'dsh' | 'dshEdited'>
@@ -32,6 +32,14 @@ const fingerprint = (message: PiAi.Message): string =>
 const originOf = (message: PiAi.Message): string =>
   `${message.role} ${message.timestamp} ${message.role === 'toolResult' && message.toolCallId}`
 
+/** What DSH logs of a user or custom message. */
+export function inputOf(entry: Pi.SessionEntry): Entering['message'] | undefined {
+  if (entry.type === 'message') return entry.message.role === 'user' ? entry.message : undefined
+  if (entry.type !== 'custom_message') return undefined
+  const { customType, content, display } = entry
+  return { role: 'custom', customType, content, display, timestamp: Date.parse(entry.timestamp) }
+}
+
 export class Ledger {
   /** Once true, every request needs a rewrite. */
   diverged: boolean
@@ -58,6 +66,23 @@ export class Ledger {
   firstMissing(keys: string[]): number {
     const known = new Set(this.entries.map(entry => entry.dsh))
     return keys.findLastIndex(key => known.has(key)) + 1
+  }
+
+  /** The messages at the end of the session that DSH's log, which holds `keys`, has yet to get. */
+  unlogged(keys: string[]): Entering[] {
+    const logged = new Set<string | undefined>(keys)
+    const { entries } = this
+    const tail = entries.slice(entries.findLastIndex(entry => logged.has(entry.dsh)) + 1)
+    const omitted = new Set(tail.map(entry => entry.type === 'context_edit' && !entry.replacement && entry.targetId))
+    return tail.flatMap(entry => {
+      const message = inputOf(entry)
+      return entry.dsh && message && !omitted.has(entry.id) ? [{ key: entry.dsh, message }] : []
+    })
+  }
+
+  /** Takes messages out of the context for good. Otherwise they would count as `unlogged`. */
+  omit(keys: string[]): void {
+    for (const { id, dsh } of this.entries) if (dsh && keys.includes(dsh)) this.manager.appendContextEdit(id, null)
   }
 
   /** Adds something that DSH logged without Pi's loop, and returns the entry's id. */

@@ -16,6 +16,7 @@ export function serveLoops(host: PiHost): void {
     finish: async (id, chunks) => loop(id).answer?.finish(chunks),
     interrupt: id => loop(id).interrupt(),
     end: (id, failure) => loop(id).end(failure),
+    refused: (id, keys) => loop(id).ledger.omit(keys),
     queued: (id, count) => void (loop(id).queued = count),
     judge: (id, call) => loop(id).calls.judge(call),
     run: (id, ticket, signal) => loop(id).calls.run(ticket, signal),

@@ -2,7 +2,7 @@
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { Message, ToolResultBlock } from '@deepseek-ai/dsh-llm'
 import type { Session } from '@deepseek-ai/dsh-session'
-import type { Port } from '../port.ts'
+import type { Port, SessionPort, WebSessions } from '../port.ts'
 import { controllerSessions, followController } from './session-controller.ts'
 import { childLineage, promptInMessages, seededFork, snapshotEvents } from './since-0.1.5.ts'
 
@@ -31,6 +31,13 @@ function fromHost(message: Message): Message {
   return { ...rest, role: 'user', content: [{ type: 'tool-result', toolCallId, content, isError }] }
 }
 
+/** `create` would answer with a new session, if this one has had a turn. */
+const resume: SessionPort['resume'] = async (web, { sessionId }) => {
+  const controller = web as WebSessions & { resolveAgent(id: string): Promise<{ error?: Error }> }
+  const { error } = await controller.resolveAgent(sessionId)
+  if (error) throw error
+}
+
 export const dsh02: Port = {
   agents: {
     onStart: (ctx, listener) =>
@@ -40,8 +47,14 @@ export const dsh02: Port = {
       session.header.cwd ??
       process.cwd(),
   },
-  log: { eventsOf: snapshotEvents, toHost, fromHost, promptChange: promptInMessages },
-  sessions: { web: controllerSessions, forkOf: seededFork },
+  log: {
+    eventsOf: snapshotEvents,
+    opensConversation: 'system/message',
+    toHost,
+    fromHost,
+    promptChange: promptInMessages,
+  },
+  sessions: { web: controllerSessions, resume, forkPoint: (_turnEnd, last) => last, forkOf: seededFork },
   children: {
     lineage: childLineage,
     announce(parent, { session: { header } }, label) {

@@ -1,0 +1,116 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { createWorld, host, onDsh02 } from '../rig/index.js'
+import { marksIn } from './sender.js'
+import { senderWorld, User } from './user.js'
+
+const sentIn = ({ requests }) => marksIn(requests.at(-1).text)
+
+function shouter(pi) {
+  pi.on('input', ({ text }) =>
+    text.startsWith('loud') ? { action: 'transform', text: text.toUpperCase() } : undefined,
+  )
+}
+
+/** A DSH plugin. */
+const censor = `export const apply = ctx =>
+  void ctx.on('agent/pre-step', ({ messages }, next) => JSON.stringify(messages).includes('forbidden') ? { kind: 'reject' } : next())`
+
+test('a message waits until the log can take it', async t => {
+  const world = await createWorld(t, { ...senderWorld, extensions: { 'shouter.js': shouter } })
+  const rows = [{ insert: [{ id: 'censor', name: world.write('$ROOT/censor.mjs', censor) }] }]
+  world.configure(world.config, rows)
+  const web = await world.web()
+  const sendEarly = async text => {
+    const user = await User.create(world, web)
+    await user.command('send', { text })
+    await user.stored()
+    return user
+  }
+  const attach = async (session, name) => {
+    const args = { agentId: session.id, request: { name, data: btoa('attached') } }
+    return { type: 'file', receiptId: (await web.rpc('fileUploads/upload', { args })).receiptId }
+  }
+
+  const prompted = await sendEarly('<early1>')
+  await t.test('one from before the first prompt goes with it', async () => {
+    assert.deepEqual(sentIn(await prompted.session.prompt('<prompt1>')), ['<early1>', '<prompt1>'])
+  })
+
+  await t.test('an attached file outlasts an input handler', { skip: !onDsh02 }, async () => {
+    const { session } = prompted
+    const { requests } = await session.prompt([await attach(session, 'kept.txt'), { type: 'text', text: 'loud one' }])
+    assert.match(requests[0].text, /kept\.txt[^]*LOUD ONE/)
+    const alone = await session.prompt([await attach(session, 'alone.txt')])
+    const logged = alone.events.find(({ type }) => type === 'user/message').data
+    assert.deepEqual(
+      logged.content.map(({ type }) => type),
+      ['file'],
+    )
+  })
+
+  const [stopped, blocked] = [await sendEarly('<early2>'), await sendEarly('<early3>')]
+  await stopped.command('next', { hold: 'context' })
+  await stopped.session.send([
+    { type: 'text', text: '<prompt2>' },
+    ...(onDsh02 ? [await attach(stopped.session, 'stopped.txt')] : []),
+  ])
+  await web.until(async () => (await stopped.state()).held)
+  await stopped.session.turn(() => stopped.session.cancel())
+  await stopped.command('release')
+  assert.deepEqual((await blocked.session.prompt('forbidden <prompt3>')).reason, { kind: 'blocked' })
+  await blocked.rest()
+  await web.restart()
+
+  await t.test('the session opens again, and has the message once', async () => {
+    assert.deepEqual(sentIn(await prompted.session.prompt('<next1>')), ['<early1>', '<prompt1>', '<next1>'])
+  })
+
+  await t.test('it outlasts a shutdown, and so does a first prompt that was stopped before its request', async () => {
+    const turn = await stopped.session.prompt('<next2>')
+    assert.deepEqual(sentIn(turn), ['<early2>', '<prompt2>', '<next2>'])
+    if (onDsh02) assert.match(turn.requests[0].text, /stopped\.txt/)
+  })
+
+  await t.test('a prompt that another plugin refused does not come back with it', async () => {
+    assert.deepEqual(sentIn(await blocked.session.prompt('<next3>')), ['<early3>', '<next3>'])
+  })
+
+  await t.test('it outlasts a crash', async () => {
+    const { session } = await sendEarly('<early4>')
+    assert.equal(web.stderr, '')
+    await web.restart('SIGKILL')
+    assert.deepEqual(sentIn(await session.prompt('<prompt4>')), ['<early4>', '<prompt4>'])
+    assert.deepEqual(sentIn(await session.prompt('<next4>')), ['<early4>', '<prompt4>', '<next4>'])
+    assert.equal(web.stderr, '')
+  })
+})
+
+function greeter(pi) {
+  const note = content => ({ customType: 'greeting', content, display: false })
+  pi.on('session_start', ({ reason }) => void (reason === 'startup' && pi.sendMessage(note('<opened1>'))))
+  pi.on('before_agent_start', ({ prompt }) => (prompt === '<prompt1>' ? { message: note('<started1>') } : undefined))
+  pi.registerCommand('kinds', {
+    handler: async (_, { sessionManager, ui }) =>
+      ui.notify(String(sessionManager.getBranch().flatMap(entry => entry.customType ?? []))),
+  })
+}
+
+test("DSH 0.2 migrates the logs of 0.1 that have a package's messages", { skip: host.name !== '0.2.1' }, async t => {
+  const world = await createWorld(t, { host: 'rc.8', extensions: { 'greeter.js': greeter } })
+  const expected = marksIn((await world.pi('<prompt1>')).requests[0].text)
+  assert.equal(expected.length, 3)
+  for (const name of ['rc.8', '0.1.5']) {
+    await world.moveTo(name)
+    assert.deepEqual(sentIn(await world.dsh('<prompt1>')), expected, name)
+  }
+  await world.moveTo('0.2.1')
+  const web = await world.web()
+  const sessions = await web.api.sessions()
+  assert.equal(sessions.length, 2)
+  for (const session of sessions.map(({ sessionId }) => web.attach(sessionId))) {
+    assert.deepEqual(sentIn(await session.prompt('<next1>')), [...expected, '<next1>'])
+    assert.equal((await session.command('/kinds')).text, 'greeting,greeting')
+  }
+  assert.equal(web.stderr, '')
+})
