@@ -1,19 +1,15 @@
-/** The `credentials` service: Pi's logins under `PI2DSH_OAUTH_<PROVIDER>`, and DSH's own provider for all the rest. */
+/** The `pi2dsh-credentials` row: Pi's logins as the credential references `PI2DSH_OAUTH_<PROVIDER>`. */
 import type { Context } from '@deepseek-ai/cordis'
-import type { CredentialProvider } from '@deepseek-ai/dsh-credentials'
-import { unwrapped } from '../abi/dsh/compat/unwrapped.ts'
+import { answerReferences, type ReferenceMethods } from '../abi/dsh/compat/credentials.ts'
 import type { Logins } from './logins.ts'
 import { isLoginReference, providerOf } from './references.ts'
 
 export const name = 'pi2dsh-credentials'
-export const inject: string[] = []
 
 const SOURCE = 'pi-login'
 
-type ReferenceMethods = Pick<CredentialProvider, 'resolve' | 'describe' | 'set' | 'unset'>
-
 function loginMethods(ctx: Context): ReferenceMethods {
-  // Looked up for each call: were it injected, a reload of that row would take every DSH credential away.
+  // Looked up for each call: were it injected, this row would be pending, with a warning, while that one is off.
   const logins = (): Logins => {
     const service = ctx.get('pi2dshLogins')
     if (!service) throw new Error('pi2dsh: PI2DSH_OAUTH_* references need the pi2dsh-login row, which is not running')
@@ -32,20 +28,6 @@ function loginMethods(ctx: Context): ReferenceMethods {
   }
 }
 
-/** Off-contract: answers our references in the place of the service's own methods, for as long as `ctx` lives. */
-function extend(ctx: Context): void {
-  const service = unwrapped<Record<string, (...args: unknown[]) => unknown>>(ctx.get('credentials'))
-  for (const [method, ours] of Object.entries(loginMethods(ctx))) {
-    const stock = service[method]!
-    ctx.effect(() => {
-      service[method] = function (...args) {
-        return Reflect.apply(isLoginReference(args[0]) ? ours : stock, this, args)
-      }
-      return () => void (service[method] = stock)
-    })
-  }
-}
-
 export function apply(ctx: Context): void {
-  ctx.inject(['credentials'], extend)
+  answerReferences(ctx, isLoginReference, loginMethods(ctx))
 }

@@ -1,30 +1,22 @@
 // The credentials provider, and auth.json as several programs share it.
 import assert from 'node:assert/strict'
+import { chmodSync } from 'node:fs'
 import { test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { piBin } from '../../scripts/repo.js'
-import { decorate } from '../../src/credentials-oauth/provider.ts'
-import { until } from '../rig/index.js'
+import { onDsh02, until } from '../rig/index.js'
 import {
   age,
   assertNoSecrets,
   AUTH,
   defaultModel,
+  hostRoutes,
   loginSession,
   picker,
   stored,
   takeCallbackPorts,
   worldWithVendors,
 } from './steps.js'
-
-/** A row for DSH's own pi-ai adapter, with routes that end at the stand-in vendors. */
-function hostRoutes(vendors, routes) {
-  const providers = Object.entries(routes).map(([name, [vendor, apiKeyEnv]]) => {
-    const route = { api: 'openai-completions', baseURL: `${vendors.url}/${vendor}`, models: [{ id: 'theirs' }] }
-    return [name, { ...route, apiKeyEnv }]
-  })
-  return { id: 'llm-pi-ai', config: { providers: Object.fromEntries(providers) } }
-}
 
 test("DSH's own routes on Pi's logins", async t => {
   const rowsFor = vendors => {
@@ -41,6 +33,7 @@ test("DSH's own routes on Pi's logins", async t => {
   const signedIn = ['openai-codex', 'kimi-coding', 'anthropic']
   world.write(AUTH, Object.fromEntries(signedIn.map(provider => [provider, accounts.credential(provider)])))
   const web = await world.web()
+  const outputs = []
   const first = await loginSession(web)
   const routes = await web.until(() => picker(first).then(listed => listed.saved && listed.anthropic && listed))
 
@@ -87,7 +80,7 @@ test("DSH's own routes on Pi's logins", async t => {
     assert.equal(await ask('pi-openai-codex'), 'openai-codex answers')
     assert.equal(vendors.requests.at(-1).headers.host, 'chatgpt.com')
     const { providers } = hostRoutes(vendors, { anthropic: ['acme', 'SAVED_KEY'] }).config
-    world.write('$DSH_HOME/settings.yaml', { 'llm-pi-ai': { providers } })
+    await web.api.updateSettings('llm-pi-ai', { providers })
     const later = await web.until(() => picker(first).then(listed => listed['pi-anthropic'] && listed))
     assert.deepEqual([later.anthropic, later['pi-anthropic']], [['theirs'], routes.anthropic])
   })
@@ -113,25 +106,61 @@ test("DSH's own routes on Pi's logins", async t => {
     assert.equal(await ask('kimi'), 'kimi-coding answers')
   })
 
+  await t.test("with our credentials rows off, DSH starts and has the Models page's keys", async () => {
+    const off = ['pi2dsh-credentials', 'pi2dsh-stock-credentials'].map(id => ({ id, disabled: true }))
+    outputs.push(web.stdout, web.stderr)
+    world.configure({}, [...rowsFor(vendors), ...off])
+    await web.restart()
+    assert.equal(await ask('saved'), 'acme answers')
+    assert.match(await ask('kimi'), /PI2DSH_OAUTH_KIMI_CODING, which is not set/)
+    assert.equal(web.stderr, '')
+  })
+
   await t.test("no token is in DSH's store or logs", async () => {
     const { stdout, stderr } = await web.stop()
-    assertNoSecrets(world, accounts.secrets, 'Hello kimi', [stdout, stderr, JSON.stringify(web.frames)])
+    assertNoSecrets(world, accounts.secrets, 'Hello kimi', [...outputs, stdout, stderr, JSON.stringify(web.frames)])
   })
 })
 
-test("methods that later DSH releases add go to DSH's own provider", async () => {
-  class Stock {
-    #records = { PI2DSH_OAUTH_X: 'a record' }
-    async readRecord(key) {
-      return this.#records[key]
-    }
-    resolve = async (reference, options) => [reference, options]
+test('references in headless', async t => {
+  const { world, vendors, accounts } = await worldWithVendors(t, { files: { '.env': 'SAVED_KEY=from-dot-env\n' } })
+  const routes = hostRoutes(vendors, {
+    kimi: ['kimi-coding', 'PI2DSH_OAUTH_KIMI_CODING'],
+    saved: ['acme', 'SAVED_KEY'],
+  })
+  world.write(AUTH, { 'kimi-coding': accounts.credential('kimi-coding') })
+  vendors.apiKeys.push('from-dot-env')
+
+  async function ask(route, rows = []) {
+    world.configure({}, [routes, defaultModel(route, 'theirs'), ...rows])
+    const { stdout, stderr } = await world.dsh('Hello')
+    return stdout + stderr
   }
-  const credentials = decorate(new Stock(), { resolve: async () => 'ours' })
-  assert.equal(await credentials.readRecord('PI2DSH_OAUTH_X'), 'a record')
-  assert.deepEqual(await credentials.resolve('KEY', 1), ['KEY', 1])
-  assert.equal(await credentials.resolve('PI2DSH_OAUTH_X'), 'ours')
-  assert.equal('listRecords' in credentials, false)
+  const off = (...ids) => ids.map(id => ({ id, disabled: true }))
+
+  await t.test('one of ours resolves, and nothing is printed', async () => {
+    assert.equal(await ask('kimi'), 'kimi-coding answers\n')
+  })
+
+  await t.test("DSH's own provider answers the rest, if the user has switched it on", async () => {
+    vendors.apiKeys.push('from-the-store')
+    const path = world.write('$ROOT/keys.yaml', { version: 1, refs: { SAVED_KEY: 'from-the-store' } })
+    chmodSync(path, 0o600)
+    const rows = [{ id: 'credentials', disabled: false, config: { path } }]
+    assert.equal(await ask('saved', rows), 'acme answers\n')
+    assert.equal(vendors.requests.at(-1).token, 'from-the-store')
+  })
+
+  await t.test('with any of our rows off, a key in a .env file works and nothing is printed', async () => {
+    for (const rows of [off('pi2dsh-credentials'), off('pi2dsh-login'), off('pi2dsh', 'pi2dsh-stock-credentials')]) {
+      assert.equal(await ask('saved', rows), 'acme answers\n')
+      assert.equal(vendors.requests.at(-1).token, 'from-dot-env')
+    }
+  })
+
+  await t.test('one of ours names the row that it needs', async () => {
+    assert.match(await ask('kimi', off('pi2dsh-login')), /need the pi2dsh-login row/)
+  })
 })
 
 test('headless', async t => {
@@ -154,6 +183,8 @@ test('headless', async t => {
     const { code, stdout } = await program.result()
     assert.equal(code, 0)
     assert.match(stdout, /^Signed in to OpenAI Codex\. .*gpt-6-sol/)
+    const file = onDsh02 ? world.path('$DSH_HOME/profiles/headless/cordis.patch.yml') : "DSH's settings.yaml"
+    assert.ok(stdout.includes(`set it in ${file}:`), stdout)
     assert.equal(stored(world)['openai-codex'].access, accounts.token('openai-codex'))
   })
 

@@ -5,10 +5,25 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { zstdDecompressSync } from 'node:zlib'
 import lockfile from 'proper-lockfile'
-import { createWorld } from '../rig/index.js'
+import { createWorld, onDsh02 } from '../rig/index.js'
 import { startVendors } from './vendors/index.js'
 
 export const AUTH = '$AGENT/auth.json'
+
+export const ACME = join(import.meta.dirname, 'acme.js')
+
+/** DSH's default model. */
+export const FLASH = onDsh02 ? 'deepseek-flash' : 'deepseek-v4-flash'
+
+/** The reasoning effort of a request to the scripted model, in either dialect. */
+export const effortOf = ({ body }) => body.reasoning_effort ?? body.output_config?.effort
+
+/** What DSH has told the model about changes of model. */
+export const modelNotices = events =>
+  events
+    .filter(event => event.type === 'user/message')
+    .map(event => event.data.content[0].text)
+    .filter(text => text?.startsWith('[model changed'))
 
 /** A world whose HTTPS requests all end at the stand-in vendors. `options` may be a function of them. */
 export async function worldWithVendors(t, options = {}) {
@@ -56,6 +71,15 @@ export async function addHostRoute(world, web, session, route, id) {
   }
   await web.api.updateSettings('llm-pi-ai', { providers: { [route]: settings } })
   await web.until(async () => (await picker(session))[route])
+}
+
+/** A row for DSH's own pi-ai adapter, with routes that end at the stand-in vendors. */
+export function hostRoutes(vendors, routes) {
+  const providers = Object.entries(routes).map(([name, [vendor, apiKeyEnv]]) => {
+    const route = { api: 'openai-completions', baseURL: `${vendors.url}/${vendor}`, models: [{ id: 'theirs' }] }
+    return [name, { ...route, apiKeyEnv }]
+  })
+  return { id: 'llm-pi-ai', config: { providers: Object.fromEntries(providers) } }
 }
 
 /** A web session, once DSH has `/login`. */
