@@ -5,6 +5,7 @@ import type { LlmCallConfig } from '@deepseek-ai/dsh-llm'
 import { toEffort, toLevel } from '../../convert/efforts.ts'
 import type { HostSelection, ModelSelection } from '../../protocol/models.ts'
 import { dsh } from '../compat/index.ts'
+import { dropModelNotices } from '../compat/model-notice.ts'
 import type { ShowModel } from '../compat/port.ts'
 
 interface State {
@@ -17,13 +18,14 @@ interface State {
   showing?: Promise<void>
 }
 
-const sameModel = (a: DshSelection | ModelSelection | undefined, b: DshSelection): boolean =>
+const sameModel = (a: DshSelection | ModelSelection | undefined, b: DshSelection | ModelSelection): boolean =>
   a?.provider === b.provider && a.model === b.model
 
 export class Selections {
   private readonly ctx: Context
   private readonly show: ShowModel
   private readonly states = new WeakMap<Agent, State>()
+  private stopDropping: (() => void) | undefined
 
   constructor(ctx: Context, onPick: (agent: Agent, selection: ModelSelection) => void) {
     this.ctx = ctx
@@ -43,17 +45,20 @@ export class Selections {
     state.seen = named
     if (state.choice) return { ...state.choice, fromPi: true }
     const defaults = this.ctx.get('agentDefaultModel') as { currentSelection(): DshSelection } | undefined
-    const sources = [state.picked, agent.session.requestHeader()?.config, defaults?.currentSelection()]
+    // The SDK gives its effort when it makes the agent.
+    const given = 'reasoningEffort' in agent.options ? (agent.options as DshSelection) : undefined
+    const sources = [state.picked, given, agent.session.requestHeader()?.config, defaults?.currentSelection()]
     return this.forPi(sources.find(source => sameModel(source, named)) ?? named)
   }
 
   choose(agent: Agent, choice: ModelSelection): void {
     const state = this.stateOf(agent)
     state.choice = choice
+    this.stopDropping?.()
+    this.stopDropping = dropModelNotices(this.ctx, stepping => this.overrules(stepping))
     const show = async (): Promise<void> => {
-      if (state.choice !== choice) return
-      state.picked = await this.forDsh(choice)
-      await this.show(agent, state.picked)
+      const shown = await this.forDsh(choice)
+      if (state.choice === choice) await this.show(agent, (state.picked = shown))
     }
     // `apply` carries the choice even if the picker refuses it.
     state.showing = Promise.resolve(state.showing)
@@ -67,6 +72,12 @@ export class Selections {
     state.applied = state.choice
     const { reasoningEffort: _, ...rest } = proposed
     return { ...rest, ...(await this.forDsh(state.choice)) }
+  }
+
+  /** Whether the agent's next request goes to another model than DSH has selected. */
+  private overrules(agent: Agent): boolean {
+    const { choice, seen } = this.stateOf(agent)
+    return choice !== undefined && !sameModel(seen, choice)
   }
 
   private stateOf(agent: Agent): State {
