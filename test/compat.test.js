@@ -14,7 +14,7 @@ test('the values that we import from DSH are these', () => {
   const names = ['llm', 'mcp-client', 'scope', 'session', 'subagent', 'system-prompt'].map(
     name => `@deepseek-ai/dsh-${name}`,
   )
-  assert.deepEqual([...new Set(imports)].sort(), names)
+  assert.deepEqual([...new Set(imports)].sort(), [...names, 'static @deepseek-ai/dsh-llm'])
 })
 
 test('a host without some services turns off what needs them, and the rest works', async t => {

@@ -2,17 +2,17 @@
 import { EventEmitter, on } from 'node:events'
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-agent'
-import type {
-  GenerateOptions,
-  LlmModelInfo,
-  LlmProviderInfo,
-  LlmResolvedModelInfo,
-  StreamChunk,
+import {
+  type GenerateOptions,
+  LlmAdapter,
+  type LlmModelInfo,
+  type LlmProviderInfo,
+  type LlmResolvedModelInfo,
+  type StreamChunk,
 } from '@deepseek-ai/dsh-llm'
 import { failed } from '../abi/convert/chunks.ts'
 import { toPiContext } from '../abi/convert/context.ts'
 import { toLevel, toResolvedModel } from '../abi/convert/efforts.ts'
-import { AdapterBase } from '../abi/dsh/compat/adapter-base.ts'
 import { fromHost } from '../abi/dsh/compat/log.ts'
 import { imagesOf } from '../abi/dsh/images.ts'
 import { messageOf } from '../abi/protocol/channel.ts'
@@ -20,7 +20,7 @@ import type { ModelRequest } from '../abi/protocol/models.ts'
 import { settledLogins } from './auth-file.ts'
 import type { Routes } from './routes.ts'
 
-export class PiAdapter extends AdapterBase {
+export class PiAdapter extends LlmAdapter {
   private readonly ctx: Context
   private readonly routes: Routes
 

@@ -1,6 +1,7 @@
 /** `/login` and `/logout`. */
 import type { Context } from '@deepseek-ai/cordis'
 import type { CommandInvocation } from '@deepseek-ai/dsh-commands'
+import { defaultModelSetting } from '../abi/dsh/compat/default-model.ts'
 import { profileOf } from '../abi/dsh/compat/profile.ts'
 import type { ExtensionProcess } from '../abi/dsh/process.ts'
 import { messageOf } from '../abi/protocol/channel.ts'
@@ -165,7 +166,7 @@ export class LoginCommands {
     const count = models.length === 1 ? 'Its model is' : `Its ${models.length} models are`
     if (profileOf(this.ctx) !== 'headless') return `${count} in the model picker.`
     const route = this.routes.names.byProvider[provider]
-    const setting = `agent-default-model: ${JSON.stringify({ provider: route, model: models[0].id })}`
-    return `${count}: ${models.map(model => model.id).join(', ')}\nTo use one, set it in DSH's settings.yaml:\n${setting}`
+    const [file, setting] = defaultModelSetting(this.ctx, { provider: route, model: models[0].id })
+    return `${count}: ${models.map(model => model.id).join(', ')}\nTo use one, set it in ${file}:\n${setting}`
   }
 }

@@ -74,6 +74,10 @@ export default function (pi) {
   pi.registerCommand('which', {
     handler: async (_line, ctx) => ctx.ui.notify(`${ctx.model.provider} ${ctx.model.id} ${pi.getThinkingLevel()}`),
   })
+  pi.on('before_agent_start', async ({ prompt, systemPrompt }, ctx) => {
+    if (prompt === 'Use echo') await pi.setModel(ctx.modelRegistry.find('echo', 'echo'))
+    return prompt === 'Be a pirate' ? { systemPrompt: `${systemPrompt}\nTalk like a pirate.` } : undefined
+  })
   const trace = (...values) => appendFileSync('trace.jsonl', `${JSON.stringify(values)}\n`)
   pi.on('model_select', ({ previousModel, model: next }) => trace(previousModel.id, next.id))
   pi.on('thinking_level_select', ({ previousLevel, level }) => trace(previousLevel, level))

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { conform, covers, RUN_EVENTS } from '../conformance/index.js'
 import { call } from '../rig/index.js'
+import { effortOf, FLASH } from './steps.js'
 
 /** Registers "acme" on the scripted model's server, whose address each host gives in its own way. */
 function acme(pi) {
@@ -29,7 +30,7 @@ function acme(pi) {
   })
 }
 
-const sent = ({ requests }) => requests.map(({ body }) => [body.model, body.reasoning_effort])
+const sent = ({ requests }) => requests.map(request => [request.body.model, effortOf(request)])
 
 test("a package's provider, setModel, setThinkingLevel and the provider hooks", async t => {
   covers('pi.registerProvider', 'pi.unregisterProvider', 'pi.setModel', 'pi.setThinkingLevel', 'pi.getThinkingLevel')
@@ -80,6 +81,7 @@ test("a package's provider, setModel, setThinkingLevel and the provider hooks", 
     ['deep', 'medium'],
     ['plain', undefined],
   ])
+  assert.doesNotMatch(run.dsh.requests[1].text, /\[model changed/)
   assert.deepEqual(run.notes('no key'), [false])
   assert.deepEqual(run.notes('model'), [
     ['plain', 'deep', 'set', 'deep'],
@@ -133,7 +135,7 @@ test("a virtual model routes each request, to a package's model and to the host'
   ])
   assert.deepEqual(sent(run.dsh), [
     ['deep', 'high'],
-    ['deepseek-v4-flash', 'high'],
+    [FLASH, 'high'],
   ])
   assert.deepEqual(run.notes('selected'), [['auto', true]])
   assert.deepEqual(run.notes('still listed'), [false])
@@ -155,9 +157,13 @@ test("a package calls the session's model in each of Pi's ways, and looks up key
         globalThis.entered = true
         note('listed', modelRegistry.getAvailable().some(one => one.provider === model.provider && one.id === model.id))
         const tools = [{ name: 'pick', description: 'Picks', parameters: { type: 'object', properties: {} } }]
-        note('complete', gist(await modelRegistry.complete(model, { ...asking('one'), tools })))
+        const first = await modelRegistry.complete(model, { ...asking('one'), tools })
+        note('complete', gist(first))
+        const result = { role: 'toolResult', toolCallId: first.content[0].id, toolName: 'pick', isError: false, timestamp: 0 }
+        const later = { ...asking('two'), tools }
+        later.messages.unshift(...asking('one').messages, first, { ...result, content: [{ type: 'text', text: 'picked' }] })
         const { apiKey } = await modelRegistry.getApiKeyAndHeaders(model)
-        note('pi-ai', [Boolean(apiKey), gist(await complete(model, asking('two'), { apiKey }))])
+        note('pi-ai', [Boolean(apiKey), gist(await complete(model, later, { apiKey }))])
         const failed = await modelRegistry.complete(model, asking('three'))
         note('failed', [failed.stopReason, failed.errorMessage.includes('not today')])
         const stop = new AbortController()
@@ -198,5 +204,10 @@ test("a package calls the session's model in each of Pi's ways, and looks up key
     run.same(({ requests: [first] }) => [first.system, first.toolNames]),
     ['Be brief.', ['pick']],
   )
-  assert.equal(run.dsh.requests[1].headers.authorization, 'Bearer scripted-key')
+  assert.deepEqual(
+    run.same(({ requests: [, second] }) => [second.messages.map(({ role }) => role), second.toolResults]),
+    [['system', 'user', 'assistant', 'tool', 'user'], ['picked']],
+  )
+  const { headers } = run.dsh.requests[1]
+  assert.match(headers['x-api-key'] ?? headers.authorization, /^(Bearer )?scripted-key$/)
 })

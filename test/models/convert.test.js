@@ -9,7 +9,7 @@ import { toPiContext } from '../../src/abi/convert/context.ts'
 import { toDshContent, toDshMessage, toDshUsage, toPiInput, toPiUsage } from '../../src/abi/convert/messages.ts'
 import { redact, secretsIn } from '../../src/abi/convert/redact.ts'
 import { PiAnswer } from '../../src/abi/convert/stream.ts'
-import { inBridgeShape } from '../../src/abi/dsh/compat/shapes.ts'
+import { dsh02 } from '../../src/abi/dsh/compat/adapters/dsh-0.2.ts'
 import { repo } from '../../scripts/repo.js'
 
 const { BlockAssembler } = await import(
@@ -139,7 +139,9 @@ test("a conversation is the same after a trip through DSH's messages", () => {
   return holds(fc.array(exchange, { maxLength: 4 }), async exchanges => {
     const conversation = exchanges.flat()
     const messages = await Promise.all(conversation.map(message => toDshMessage('id', message, images)))
-    assert.deepEqual((await toPiContext({ messages: overWire(messages) }, images)).messages, conversation)
+    const { toHost, fromHost } = dsh02.log
+    for (const crossed of [overWire(messages), overWire(messages.map(toHost)).map(fromHost)])
+      assert.deepEqual((await toPiContext({ messages: crossed }, images)).messages, conversation)
   })
 })
 
@@ -165,27 +167,10 @@ test("another adapter's replay state is ignored", () =>
     assert.deepEqual({ api, parts }, { api: 'dsh', parts: stored.content })
   }))
 
-test('the tool and system roles of later DSH releases are understood', async () => {
-  const said = words => [{ type: 'text', text: words }]
-  const call = { type: 'tool-call', id: 'c', name: 'read', arguments: '{}' }
-  const messages = [
-    { role: 'system', content: said('Be brief.') },
-    { role: 'assistant', content: [call], source: { kind: 'model', provider: 'p', model: 'm' } },
-    { role: 'tool', toolCallId: 'c', isError: true, content: said('no such file') },
-    { role: 'unheard-of', content: said('skipped') },
-  ]
-  const context = await toPiContext({ messages: messages.map(inBridgeShape) }, images)
-  assert.equal(context.systemPrompt, 'Be brief.')
-  assert.deepEqual(context.messages.slice(1), [
-    {
-      role: 'toolResult',
-      toolCallId: 'c',
-      toolName: 'read',
-      content: said('no such file'),
-      isError: true,
-      timestamp: 0,
-    },
-  ])
+test('the system prompt is the last one that DSH has not emptied', async () => {
+  const system = words => ({ role: 'system', content: words ? [{ type: 'text', text: words }] : [] })
+  const context = await toPiContext({ messages: ['Be brief.', 'Be thorough.', ''].map(system) }, images)
+  assert.deepEqual([context.systemPrompt, context.messages], ['Be thorough.', []])
 })
 
 test('arguments that Pi could not parse reach DSH as the model wrote them', () => {

@@ -2,21 +2,25 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { repo } from '../rig/index.js'
+import { host, onDsh02, repo } from '../rig/index.js'
 import {
+  ACME,
   addHostRoute,
   age,
   AUTH,
   defaultModel,
+  effortOf,
+  FLASH,
   linkIn,
   loginSession,
+  modelNotices,
   picker,
   stored,
   takeCallbackPorts,
   worldWithVendors,
 } from './steps.js'
 
-const ACME = join(import.meta.dirname, 'acme.js')
+const SETTINGS = onDsh02 ? '$DSH_HOME/profiles/web/cordis.patch.yml' : '$DSH_HOME/settings.yaml'
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
 
 test('in dsh web', async t => {
@@ -32,33 +36,35 @@ test('in dsh web', async t => {
   const which = async () => (await session.command('/which')).text
 
   await t.test("a package's choice holds for the session, shows in the picker and leaves the default", async () => {
-    assert.equal(await which(), 'deepseek-official deepseek-v4-flash high')
+    assert.equal(await which(), `deepseek-official ${FLASH} high`)
     await session.rpc('selectModel', {
       provider: 'deepseek-official',
-      model: 'deepseek-v4-flash',
+      model: FLASH,
       reasoningEffort: 'max',
     })
-    const settings = world.read('$DSH_HOME/settings.yaml')
+    const settings = await web.until(() => /\bmax\b/.test(world.read(SETTINGS)) && world.read(SETTINGS))
     await session.command('/use deepseek-official deepseek-v4-pro minimal')
-    const { body } = (await session.prompt('Hello')).requests[0]
-    assert.deepEqual([body.model, body.reasoning_effort], ['deepseek-v4-pro', 'low'])
+    const [request] = (await session.prompt('Hello')).requests
+    assert.deepEqual([request.body.model, effortOf(request)], ['deepseek-v4-pro', 'low'])
     assert.equal(await current(), 'deepseek-official deepseek-v4-pro low')
-    assert.equal(world.read('$DSH_HOME/settings.yaml'), settings)
+    assert.equal(world.read(SETTINGS), settings)
   })
 
   await t.test("the user's next pick wins, and packages hear of each change once", async () => {
     await session.rpc('selectModel', {
       provider: 'deepseek-official',
-      model: 'deepseek-v4-flash',
+      model: FLASH,
       reasoningEffort: 'max',
     })
-    assert.equal((await session.prompt('Hello')).requests[0].body.model, 'deepseek-v4-flash')
+    const { requests, events } = await session.prompt('Hello')
+    assert.equal(requests[0].body.model, FLASH)
+    assert.equal(modelNotices(events).length, host.release === '0.1.0' ? 0 : 1)
     assert.deepEqual(world.readLines('trace.jsonl'), [
       ['high', 'max'],
-      ['deepseek-v4-flash', 'deepseek-v4-pro'],
+      [FLASH, 'deepseek-v4-pro'],
       ['max', 'low'],
       ['low', 'max'],
-      ['deepseek-v4-pro', 'deepseek-v4-flash'],
+      ['deepseek-v4-pro', FLASH],
     ])
   })
 
@@ -80,6 +86,13 @@ test('in dsh web', async t => {
     await web.until(async () => (await picker(session)).late)
     await session.rpc('selectModel', { provider: 'late', model: 'echo' })
     assert.equal((await session.prompt('Again')).text, 'echo: Hello')
+  })
+
+  await t.test("the model is told of no change when a package overrules the user's pick", async () => {
+    await session.prompt('Use echo')
+    await session.rpc('selectModel', { provider: 'deepseek-official', model: FLASH })
+    const { text, events } = await session.prompt('Use echo')
+    assert.deepEqual([text, modelNotices(events)], ['echo: Hello', []])
   })
 
   await t.test("a package's own login flow, with its words shown as text; a turn; a refresh", async () => {
@@ -144,6 +157,39 @@ test('in dsh web', async t => {
     await session.prompt([{ type: 'image', mediaType: 'image/png', data: PIXEL }])
     assert.match(vendors.requests.at(-1).text, /"url":"data:image\/png;base64,iVBOR/)
   })
+
+  await t.test(
+    "after DSH's own route, a provider gets the prompt in force, the file and the offloaded image",
+    { skip: !onDsh02 && 'DSH 0.2 alone has these' },
+    async () => {
+      await web.api.updateSettings('llm-deepseek', { maxImagesPerRequest: 1, imageOffloadCountQuantum: 1 })
+      await session.rpc('selectModel', { provider: 'deepseek-official', model: FLASH })
+      await session.prompt('Plain')
+      const request = { data: btoa('plum'), name: 'note.txt' }
+      const { receiptId } = await web.rpc('fileUploads/upload', { args: { agentId: session.id, request } })
+      const image = { type: 'image', mediaType: 'image/png', data: PIXEL }
+      const { requests } = await session.prompt([
+        { type: 'text', text: 'Be a pirate' },
+        { type: 'file', receiptId },
+        image,
+      ])
+      const [file, offloaded] = [/^\[File "note\.txt"/, /^\[image omitted/].map(start =>
+        requests.at(-1).userTexts.find(text => start.test(text)),
+      )
+
+      await session.rpc('selectModel', { provider: 'acme', model: 'one' })
+      await session.prompt('Be a pirate')
+      const [system, ...rest] = vendors.requests.at(-1).body.messages
+      assert.equal(system.content, requests.at(-1).system.replaceAll(FLASH, 'one'))
+      assert.match(system.content, /Talk like a pirate\.$/)
+      const parts = rest.flatMap(message => message.content ?? [])
+      assert.deepEqual(
+        parts.flatMap(({ text = '' }) => (/^\[(File|image omitted)/.test(text) ? text : [])),
+        [offloaded, file],
+      )
+      assert.equal(parts.filter(part => part.type === 'image_url').length, 1)
+    },
+  )
 
   await t.test("after a restart the session goes on with the package's model", async () => {
     await web.restart()

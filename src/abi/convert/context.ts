@@ -26,18 +26,21 @@ function toPiAssistant({ content: blocks, source }: Message): PiAi.AssistantMess
   return { ...message, usage: toPiUsage(undefined) }
 }
 
+/**
+ * A later system message replaces the earlier, and one that DSH has emptied says nothing. Files and changes of tools do
+ * not arrive here: DSH makes text of the first, and leaves the second out for an adapter that does not ask for them.
+ */
 export async function toPiContext(
   request: Pick<GenerateOptions, 'system' | 'tools' | 'messages'>,
   images: Pick<Images, 'load'>,
 ): Promise<Context> {
-  const system = request.system ? [request.system] : []
+  let prompt = ''
   const messages: Context['messages'] = []
   const toolNames = new Map<string, string>()
   for (const message of request.messages) {
-    const role: string = message.role
-    if (role === 'system' || role === 'developer') {
-      system.push(textOf(message.content))
-    } else if (role === 'assistant') {
+    if (message.role === 'system') {
+      prompt = textOf(message.content) || prompt
+    } else if (message.role === 'assistant') {
       for (const block of message.content) if (block.type === 'tool-call') toolNames.set(block.id, block.name)
       messages.push(toPiAssistant(message))
     } else {
@@ -47,9 +50,10 @@ export async function toPiContext(
         const toolName = toolNames.get(toolCallId) ?? 'unknown'
         messages.push({ role: 'toolResult', toolCallId, toolName, content, isError, timestamp: 0 })
       }
-      const content = role === 'user' ? await toPiContent(message.content, images) : []
+      const content = await toPiContent(message.content, images)
       if (content.length > 0) messages.push({ role: 'user', content, timestamp: 0 })
     }
   }
-  return { systemPrompt: system.join('\n\n') || undefined, tools: request.tools, messages }
+  const systemPrompt = [request.system, prompt].filter(Boolean).join('\n\n') || undefined
+  return { systemPrompt, tools: request.tools, messages }
 }

@@ -3,13 +3,17 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { ImageMediaType } from '@deepseek-ai/dsh-attachment'
 import type { Images } from '../convert/messages.ts'
 import { messageOf } from '../protocol/channel.ts'
+import { offloadedText } from './compat/offloaded.ts'
 
 /** With `route`, an image is saved only if that model can see it: DSH fails every later turn otherwise. */
 export function imagesOf(ctx: Context, route?: { provider?: string; model?: string }): Images {
   const placeholder = (why: string) => ({ type: 'text', text: `(image omitted: ${why})` }) as const
   return {
-    async load({ attachment }) {
+    async load(block) {
+      const { attachment } = block
       try {
+        const text = await offloadedText(ctx, block)
+        if (text) return { type: 'text', text }
         const { data } = await ctx.get('attachments')!.readImage(attachment)
         return { type: 'image', mimeType: attachment.mediaType, data: Buffer.from(data).toString('base64') }
       } catch (error) {

@@ -7,22 +7,20 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { unwrapped } from './unwrapped.ts'
 
-type Claim = (names: string[], adapter: unknown, ...rest: unknown[]) => unknown
-
-/** The first is private, and also sees a registration's `replace`. Both take the names and then the adapter. */
-const CLAIM_METHODS = ['prepareRoutes', 'registerAdapter']
+interface Runtime {
+  /** Private. Unlike `registerAdapter`, it also sees a registration's `replace`. */
+  prepareRoutes(names: string[], adapter: unknown, ...rest: unknown[]): unknown
+}
 
 /** Calls `before` ahead of every registration of routes, for as long as `ctx` lives. */
 export function onRouteClaim(ctx: Context, before: (names: readonly string[], adapter: unknown) => void): void {
-  const service = unwrapped<Record<string, Claim | undefined>>(ctx.llm)
-  const method = CLAIM_METHODS.find(name => typeof service[name] === 'function')
-  if (!method) return
-  const claim = service[method]!
+  const service = unwrapped<Runtime>(ctx.llm)
+  const { prepareRoutes } = service
   ctx.effect(() => {
-    service[method] = function (this: unknown, names, adapter, ...rest) {
+    service.prepareRoutes = function (names, adapter, ...rest) {
       before(names, adapter)
-      return claim.call(this, names, adapter, ...rest)
+      return prepareRoutes.call(this, names, adapter, ...rest)
     }
-    return () => void (service[method] = claim)
+    return () => void (service.prepareRoutes = prepareRoutes)
   })
 }
