@@ -1,4 +1,5 @@
 /** The Cordis service `pi2dshLogins`: who is signed in, and their tokens. */
+import { AsyncLocalStorage } from 'node:async_hooks'
 import { RESERVED_FOR_PI, RESERVED_REASON } from '../abi/protocol/logins.ts'
 import type { Overview } from '../abi/protocol/ui.ts'
 import { readLogins, settledLogins } from './auth-file.ts'
@@ -19,8 +20,11 @@ const PLANS = new Map([
   ['kimi-coding', 'Kimi For Coding'],
 ])
 
+const PLACEHOLDER_TOKEN = 'managed-by-pi'
+
 export class Logins {
   private readonly routes: Routes
+  private readonly listings = new AsyncLocalStorage<{ open: boolean }>()
 
   constructor(routes: Routes) {
     this.routes = routes
@@ -44,12 +48,22 @@ export class Logins {
     }
   }
 
+  /**
+   * Runs `list` with a placeholder for each token. DSH 0.2 lists a route's models only if its key resolves, and a
+   * process asks for that list while it loads, before it can give a token.
+   */
+  async withoutTokens<T>(list: () => Promise<T>): Promise<T> {
+    const listing = { open: true }
+    return this.listings.run(listing, list).finally(() => (listing.open = false))
+  }
+
   /** The token that `reference` stands for. Pi refreshes it first if it is about to expire. */
   async token(reference: string): Promise<string> {
     const stored = await settledLogins()
     const provider = providerOf(reference, [...stored.keys()])
     if (provider === RESERVED_FOR_PI) throw new Error(RESERVED_REASON)
     if (!stored.has(provider)) throw new Error(`pi2dsh: ${reference} has no login behind it. Run /login ${provider}.`)
+    if (this.listings.getStore()?.open) return PLACEHOLDER_TOKEN
     return this.routes.link.retrying(running => running.channel.call.loginToken(provider))
   }
 }

@@ -54,10 +54,13 @@ export function age(world, provider, minutes) {
 
 export const linkIn = question => /\]\((http.+?)\)/.exec(question.detail ?? '')?.[1]
 
-/** The model ids in DSH's picker, by route. */
-export async function picker(session) {
+/** The model ids in DSH's picker, by route. The routes in `failing` may give an error instead. */
+export async function picker(session, failing = []) {
   const { groups, failures } = await session.models()
-  assert.deepEqual(failures, [])
+  assert.deepEqual(
+    failures.filter(({ id }) => !failing.includes(id)),
+    [],
+  )
   return Object.fromEntries(groups.map(group => [group.id, group.models.map(model => model.id)]))
 }
 

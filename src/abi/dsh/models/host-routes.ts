@@ -1,7 +1,7 @@
 /** Describes DSH's own routes to Pi, and makes the requests that packages send to them. */
 import type { Context } from '@deepseek-ai/cordis'
 import type { StreamChunk } from '@deepseek-ai/dsh-llm'
-import type {} from '../../../credentials-oauth/routes.ts'
+import type {} from '../../../credentials-oauth/logins.ts'
 import { toEffort, toModelInfo } from '../../convert/efforts.ts'
 import type { HostModels, ModelRequest, ModelSelection, Route } from '../../protocol/models.ts'
 import { toHostMessage } from '../compat/log.ts'
@@ -18,7 +18,8 @@ async function describe({ llm }: Context, id: string, name: string, wanted: Mode
 export async function hostModels(ctx: Context, wanted: ModelSelection[]): Promise<HostModels> {
   const names = ctx.get('pi2dshRoutes')?.names.byProvider ?? {}
   const own = ctx.llm.listProviders().filter(({ id }) => !Object.values(names).includes(id))
-  return { routes: await Promise.all(own.map(({ id, name }) => describe(ctx, id, name, wanted))), names }
+  const list = (): Promise<Route[]> => Promise.all(own.map(({ id, name }) => describe(ctx, id, name, wanted)))
+  return { routes: await (ctx.get('pi2dshLogins')?.withoutTokens(list) ?? list()), names }
 }
 
 export async function streamHost(
