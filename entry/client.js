@@ -5,24 +5,25 @@ window.__ModuleLoader__.load({
   factory(requireHost) {
     function link(sources) {
       const loaded = new Map()
-      return function require(name) {
-        if (!Object.hasOwn(sources, name)) return requireHost(name)
-        if (!loaded.has(name)) {
-          loaded.set(name, {})
-          const code = `${sources[name]}\n//# sourceURL=pi2dsh/${name.slice(2)}`
-          new Function('require', 'exports', code)(require, loaded.get(name))
+      const requireFrom = parent => name => {
+        if (!name.startsWith('.')) return requireHost(name)
+        const path = `.${new URL(name, new URL(parent, 'file:///')).pathname}`
+        if (!Object.hasOwn(sources, path)) throw new Error(`its module ${path} is missing`)
+        if (!loaded.has(path)) {
+          loaded.set(path, {})
+          const code = `${sources[path]}\n//# sourceURL=pi2dsh/${path.slice(2)}`
+          new Function('require', 'exports', code)(requireFrom(path), loaded.get(path))
         }
-        return loaded.get(name)
+        return loaded.get(path)
       }
+      return requireFrom('./')
     }
 
-    async function fetchSources(ctx) {
+    async function call(ctx, endpoint, request) {
       // The page can be up before the plugin has mounted its channel.
       for (let attempt = 1; ; attempt++) {
         try {
-          const reply = await ctx.connection.rpc.call('/pi2dsh', 'modules', {})
-          if (!reply.ok) throw new Error(reply.error.message)
-          return reply.value
+          return await ctx.connection.rpc.call('/pi2dsh', endpoint, request)
         } catch (error) {
           if (attempt === 8) throw error
           await new Promise(resolve => setTimeout(resolve, 250 * 2 ** attempt))
@@ -30,13 +31,24 @@ window.__ModuleLoader__.load({
       }
     }
 
+    /** Tells DSH too, where a package may be waiting for this page. */
+    function reportFault(ctx, error) {
+      console.error('pi2dsh: the interface for Pi packages is not running', error)
+      // Without the channel there is only the console.
+      call(ctx, 'fault', { reason: String(error?.message ?? error) }).catch(() => {})
+    }
+
+    async function start(ctx) {
+      const reply = await call(ctx, 'modules', {})
+      if (!reply.ok) throw new Error(reply.error.message)
+      // Which DSH this is shows once its own plugins have started.
+      await ctx.get('loader').await()
+      await link(reply.value)('./index.tsx').start(ctx, error => reportFault(ctx, error))
+    }
+
     return {
       apply(ctx) {
-        ctx.inject(['connection', 'sessions', 'slots'], scope => {
-          fetchSources(scope)
-            .then(sources => scope.plugin(link(sources)('./index.tsx')))
-            .catch(error => console.error('pi2dsh: the interface for Pi packages did not load', error))
-        })
+        ctx.inject(['connection'], scope => void start(scope).catch(error => reportFault(scope, error)))
       },
     }
   },

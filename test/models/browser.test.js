@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { test } from 'node:test'
+import { composerOf, sendFromComposer } from '../rig/browser.js'
 import { loginSession, takeCallbackPorts, worldWithVendors } from './steps.js'
 import { USER_CODE } from './vendors/index.js'
 
@@ -12,7 +13,7 @@ test('/login on a blank session, in Chromium', async t => {
   await web.api.createWorkspace(world.cwd)
   await loginSession(web)
   const page = await web.page()
-  const composer = page.locator('[data-composer-card] textarea')
+  const composer = composerOf(page)
   const question = page.locator('[data-question-key]')
   let step = 0
   async function sees(locator) {
@@ -20,11 +21,7 @@ test('/login on a blank session, in Chromium', async t => {
     const folder = process.env.PI2DSH_TEST_SHOTS
     if (folder) await page.screenshot({ path: join(folder, `login-${++step}.png`) })
   }
-  async function send(text) {
-    await web.until(async () => /plain|claimed/.test(await composer.getAttribute('data-phase')), 'the composer')
-    await composer.fill(text)
-    await composer.press('Enter')
-  }
+  const send = text => sendFromComposer(page, text)
   async function answer(name) {
     await sees(question.getByRole('radio', { name }))
     await question.getByRole('radio', { name }).click()
@@ -56,7 +53,7 @@ test('/login on a blank session, in Chromium', async t => {
   await sees(page.getByText('Signed in to GitHub Copilot'))
 
   await page.reload()
-  await page.getByRole('button', { name: /DeepSeek-V4-Flash/i }).click()
+  await page.getByRole('button', { name: /DeepSeek-V4[.\d]*-Flash/i }).click()
   await sees(page.getByText('Model', { exact: true }))
   await page.getByText('Model', { exact: true }).click()
   await sees(page.getByText('GPT-5.6 Luna'))

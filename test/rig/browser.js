@@ -25,3 +25,13 @@ export async function openPage(browser, url, options) {
 export async function passWelcome(page) {
   await page.getByRole('button', { name: 'Continue', exact: true }).click()
 }
+
+/** The main conversation's composer: a textarea on DSH 0.1.0, and an editable element since. */
+export const composerOf = page => page.locator('[data-composer-card] :is(textarea, [data-composer-input])').first()
+
+/** Types `text` into the composer, in place of what it holds, and sends it. */
+export async function sendFromComposer(page, text) {
+  const composer = composerOf(page)
+  await composer.and(page.locator('[data-phase="plain"], [data-phase="claimed"]')).fill(text)
+  await composer.press('Enter')
+}

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { covers } from '../conformance/covers.js'
-import { call, calls, createWorld, isAlive, piExample } from '../rig/index.js'
+import { call, calls, createWorld, isAlive, onDsh02, piExample } from '../rig/index.js'
 import { fixture, visit } from './visit.js'
 
 covers(
@@ -22,6 +22,8 @@ test('cards in the transcript', async t => {
   const user = await visit(world)
   const { page, web, session } = user
   const [tools, messages, entries] = ['tool', 'message', 'entry'].map(kind => user.cards(kind))
+  const flow = page.locator('[data-chat-flow-key]')
+  const transcript = async () => (await flow.allTextContents()).join('\n')
   const plainCard = text => page.locator('[data-chat-call-id]:not(:has(.pi-card))').filter({ hasText: text })
 
   await t.test('an entry is drawn on a blank session', async () => {
@@ -41,9 +43,28 @@ test('cards in the transcript', async t => {
     await user.shows(messages, /\[memo\]\s*A final memo/)
     const { requests } = await user.prompt('hello', ['hi'])
     assert.match(requests[0].text, /For the model only/)
-    const rows = page.locator('[data-chat-flow-kind="context"]:visible')
-    await user.shows(rows, 'AGENTS.md')
-    assert.equal(await rows.filter({ hasText: /pi2dsh|For the model only/ }).count(), 0)
+    await user.shows(flow, 'hi')
+    assert.equal(await messages.count(), 2)
+  })
+
+  await t.test('a message that starts a turn or comes during one stays in sight, once and in its place', async () => {
+    world.model.script([call('reporter', {}), 'awake'])
+    await session.turn(() => user.send('/wake'))
+    await user.shows(flow, 'awake')
+    await user.shows(messages, 'Wake up')
+    await user.shows(messages, 'Sent during a turn')
+    await user.showSteps()
+    await plainCard('reporter').waitFor()
+    assert.match(await transcript(), /Wake up[^]*reporter[^]*Sent during a turn[^]*awake/)
+    const rows = page.locator('[data-chat-flow-kind="context"]:visible, [data-turn-trigger]')
+    if (!onDsh02) await user.shows(rows, 'AGENTS.md')
+    assert.equal(await rows.filter(onDsh02 ? {} : { hasText: 'pi2dsh' }).count(), 0)
+  })
+
+  await t.test('a message whose renderer throws is reported, and drawn without it', async () => {
+    await user.send('/garble')
+    await user.shows(user.toasts, /cards.*"garbled".*cannot draw/)
+    await user.shows(messages, 'Still readable')
   })
 
   await t.test('tool calls are drawn by renderCall and renderResult', async () => {
@@ -97,7 +118,6 @@ test('cards in the transcript', async t => {
     await user.shows(tools, '✓ Added #6 f')
     await user.shows(entries, '[status] last')
     await user.shows(messages, '[WARN]')
-    const transcript = (await page.locator('[data-chat-flow-key]').allTextContents()).join('\n')
-    assert.match(transcript, /\[status\] first[^]*\[WARN\][^]*hello[^]*Added #1[^]*broken[^]*\[status\] last/)
+    assert.match(await transcript(), /\[status\] first[^]*\[WARN\][^]*hello[^]*Added #1[^]*broken[^]*\[status\] last/)
   })
 })

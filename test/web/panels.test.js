@@ -22,6 +22,7 @@ test('ui.custom', async t => {
   })
   const user = await visit(world, { permissions: ['clipboard-read', 'clipboard-write'] })
   const { page, web, panel, session } = user
+  await user.showSteps()
   const open = async (command, text) => {
     await user.send(command)
     await user.shows(panel, text)
@@ -154,8 +155,7 @@ test('ui.custom', async t => {
     await user.press('k')
     await page.getByText('Which one?').waitFor()
     await user.gone(panel)
-    await page.getByText('Right', { exact: true }).click()
-    await page.getByRole('button', { name: 'Submit' }).click()
+    await user.answer('Right')
     await gave('nested gave Right')
   })
 

@@ -36,7 +36,7 @@ test('around the composer', async t => {
   const { page, web, composer } = user
   const first = user.session
   const top = async locator => (await locator.boundingBox()).y
-  const draftIs = text => web.until(async () => (await composer.inputValue()) === text, `the draft "${text}"`)
+  const draftIs = text => user.draftIs(text)
 
   await t.test('a coloured status set at start is text in the colour of the theme', async () => {
     const ready = user.part('statuses').getByText('Ready')
@@ -148,6 +148,7 @@ test('around the composer', async t => {
     await composer.press('Control+a')
     await page.keyboard.type('replaced')
     await draftIs('replaced')
+    await user.pastesAtCaret()
   })
 
   await t.test('arguments and trigger words are completed', async () => {
@@ -160,6 +161,7 @@ test('around the composer', async t => {
     await user.press('Enter')
     await user.shows(user.part('statuses'), 'deployed to stable')
     await draftIs('')
+    await composer.click()
     await page.keyboard.type('see #4')
     await user.shows(options, 'The answer')
     await user.press('Tab')
@@ -180,8 +182,7 @@ test('around the composer', async t => {
   await t.test('settings list packages, problems and logins', async () => {
     const login = { type: 'oauth', access: 'secret-token', refresh: 'secret-token', expires: Date.now() + 3_600_000 }
     world.write('$AGENT/auth.json', { anthropic: login })
-    await page.getByRole('button', { name: 'Settings', exact: true }).click()
-    await page.getByRole('button', { name: 'Pi', exact: true }).click()
+    await user.openSettings()
     await user.shows(page.getByRole('region', { name: 'Packages' }), 'status-line')
     await user.shows(page.getByRole('region', { name: 'Packages' }).getByRole('listitem'), /^surfaces.*ctrl\+a is off/)
     await user.shows(page.getByRole('region', { name: 'Problems' }), 'missing.ts')
@@ -213,7 +214,7 @@ test('around the composer', async t => {
     const from = origin =>
       fetch(`${web.url}/pi2dsh/overview`, {
         method: 'POST',
-        headers: { 'content-type': 'application/json', origin },
+        headers: { 'content-type': 'application/json', origin, ...(web.cookie && { cookie: web.cookie }) },
         body,
       })
     assert.equal((await from('https://example.com')).status, 403)

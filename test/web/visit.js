@@ -1,6 +1,7 @@
 // Uses DSH's page as a person would, for the tests in this folder.
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { composerOf, sendFromComposer } from '../rig/browser.js'
 
 export const fixture = name => join(import.meta.dirname, 'extensions', name)
 
@@ -34,7 +35,7 @@ class Visitor {
     this.#world = world
     this.web = web
     this.page = page
-    this.composer = page.locator('[data-composer-card] textarea')
+    this.composer = composerOf(page)
     this.panel = page.getByRole('dialog', { name: 'Pi package' })
     this.toasts = page.locator('.pi-toast')
   }
@@ -43,12 +44,14 @@ class Visitor {
   async open(session) {
     this.session = session
     // Off the app, which would otherwise write its own choice over ours.
-    await this.page.goto(`${this.web.url}/plugins/@pi2dsh/plugin/client.js`)
+    const blank = { contentType: 'text/html', body: '<link rel="icon" href="data:,">' }
+    await this.page.route('**/elsewhere', route => route.fulfill(blank), { times: 1 })
+    await this.page.goto(`${this.web.url}/elsewhere`)
     await this.page.evaluate(
       item => localStorage.setItem(...item),
       [SELECTION, JSON.stringify({ sessionId: session.id })],
     )
-    await this.page.goto(this.web.url)
+    await this.page.goto(this.web.address)
     await this.page.locator('.pi-ruler').waitFor({ state: 'attached' })
   }
 
@@ -68,13 +71,44 @@ class Visitor {
   async send(text) {
     const name = /^\/(\S+)/.exec(text)?.[1]
     if (name) await this.web.until(async () => (await this.session.commands()).some(known => known.name === name))
-    await this.web.until(
-      async () => /plain|claimed/.test(await this.composer.getAttribute('data-phase')),
-      'the composer',
-    )
     // The space keeps DSH's menu of command names shut.
-    await this.composer.fill(name && !text.includes(' ') ? `${text} ` : text)
-    await this.composer.press('Enter')
+    await sendFromComposer(this.page, name && !text.includes(' ') ? `${text} ` : text)
+  }
+
+  draftIs(text) {
+    const read = field => field.value ?? [...field.children].map(line => line.textContent).join('\n')
+    return this.web.until(async () => (await this.composer.evaluate(read)) === text, `the draft "${text}"`)
+  }
+
+  /** Has `surfaces.ts` paste into the second line of a draft, and types on from where that leaves the caret. */
+  async pastesAtCaret() {
+    await this.composer.fill('one')
+    await this.press('Shift+Enter')
+    await this.page.keyboard.type('two')
+    await this.press('ArrowLeft', 'ArrowLeft', 'Control+Alt+p')
+    await this.draftIs('one\nt[pasted]wo')
+    await this.page.evaluate(() => new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve))))
+    await this.page.keyboard.type('!')
+    await this.draftIs('one\nt[pasted]!wo')
+  }
+
+  /** Picks an option of the question that DSH is asking. */
+  async answer(label) {
+    await this.page.getByText(label, { exact: true }).click()
+    await this.page.getByRole('button', { name: 'Submit' }).click()
+  }
+
+  /** Since 0.1.5, DSH folds the tool calls of a finished turn away unless this setting says otherwise. */
+  async showSteps() {
+    const transcriptView = { '0.1.5': 'normal', '0.2.1': 'verbose' }[this.web.host.release]
+    if (transcriptView) await this.web.api.updateSettings('ui-chat', { transcriptView })
+  }
+
+  async openSettings() {
+    const inMenu = this.web.host.release === '0.2.1'
+    if (inMenu) await this.page.getByRole('button', { name: 'Account menu' }).click()
+    await this.page.getByRole(inMenu ? 'menuitem' : 'button', { name: 'Settings', exact: true }).click()
+    await this.page.getByRole('button', { name: 'Pi', exact: true }).click()
   }
 
   prompt(text, script) {

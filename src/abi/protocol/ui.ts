@@ -42,15 +42,19 @@ export interface Card {
   expanded: boolean
 }
 
-/** A card that has no event of its own in DSH's log. */
+/** A card in a row of its own. */
 export interface Insert {
   card: CardId
   time: number
+  /** The id that its message has in DSH's log, or will have. */
+  message?: string
 }
 
 /** An insert, placed after the DSH event with this `seq` and `time`. */
-export interface Anchor extends Insert {
+export interface Anchor {
+  card: CardId
   seq: number
+  time: number
 }
 
 /** Everything that a session shows. Each part is sent whole when it changes. */
@@ -68,6 +72,8 @@ export interface Parts {
   triggers: string[]
   /** The tools whose calls are drawn by a package. */
   tools: string[]
+  /** The ids in DSH's log of the packages' messages, shown or not. */
+  messages: string[]
   inserts: Insert[]
   /** What DSH makes of `inserts` for the page. */
   anchors: Anchor[]
@@ -147,6 +153,8 @@ export interface PageApi {
   input(request: { sessionId: string; inputs: PageInput[]; wake: boolean }): null
   complete(request: { sessionId: string; draft: Draft }): Completion[]
   overview(request: object): Overview
+  /** The browser half did not start, or has stopped drawing. */
+  fault(request: { reason: string }): null
 }
 
 declare module './api.ts' {
@@ -162,5 +170,7 @@ declare module './api.ts' {
     /** Said once, until the next `draw`. */
     needsDrawing(id: string): void
     setDraft(id: string, draft: Draft): void
+    /** Answers with the reason as soon as no page can draw the session, and with nothing once `signal` aborts. */
+    pageFault(id: string, signal: AbortSignal): string | undefined
   }
 }

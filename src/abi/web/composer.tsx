@@ -1,26 +1,25 @@
 /** Joins DSH's composer to Pi's idea of an editor: its text, shortcuts and completions. */
 import { useEffect, useRef, useState } from 'react'
 import type { Completion, Draft } from '../protocol/ui.ts'
+import type { ComposerPort, DockProps } from './compat/port.ts'
 import { say } from './controls.tsx'
 import type { Feed } from './feed.ts'
-import { composerField, type DockProps } from './host.ts'
 import { keyId } from './keys.ts'
 import { usePart, type Page } from './page.ts'
 
-type Props = Pick<DockProps, 'input' | 'inputActions'> & { feed: Feed }
+type Props = Pick<DockProps, 'input' | 'inputActions'> & { page: Page; feed: Feed }
 
-const caretIn = (text: string) => Math.min(composerField()?.selectionStart ?? text.length, text.length)
-
-function write(actions: DockProps['inputActions'], { text, caret }: Draft): void {
+function write(composer: ComposerPort, actions: DockProps['inputActions'], { text, caret }: Draft): void {
   actions.setDraft(text)
-  requestAnimationFrame(() => composerField()?.value === text && composerField()?.setSelectionRange(caret, caret))
+  composer.focus()
+  requestAnimationFrame(() => composer.moveCaret(text, caret))
 }
 
 /** Listens ahead of DSH's own handlers; `handle` returns whether it used the key. */
-function useKeys(handle: (event: KeyboardEvent) => boolean): void {
+function useKeys(composer: ComposerPort, handle: (event: KeyboardEvent) => boolean): void {
   useEffect(() => {
     const listener = (event: KeyboardEvent) => {
-      if (event.isComposing || (event.target !== composerField() && event.target !== document.body)) return
+      if (event.isComposing || (event.target !== composer.field() && event.target !== document.body)) return
       if (!handle(event)) return
       event.preventDefault()
       event.stopPropagation()
@@ -30,37 +29,37 @@ function useKeys(handle: (event: KeyboardEvent) => boolean): void {
   })
 }
 
-export function useDraft({ feed, input: { draft, phase }, inputActions }: Props): void {
+export function useDraft({ page, feed, input, inputActions }: Props): void {
+  const { composer } = page.dsh
+  const { draft, phase } = input
   const [incoming, setIncoming] = useState<Draft>()
   const sending = phase === 'adjudicating' || phase === 'submitting'
   useEffect(() => feed.onEvent(event => event.type === 'draft' && setIncoming(event)), [feed])
   // DSH empties the composer when a command returns, so text that the command set has to wait until then.
   useEffect(() => {
     if (!incoming || sending) return
-    write(inputActions, incoming)
+    write(composer, inputActions, incoming)
     setIncoming(undefined)
-  }, [incoming, sending, inputActions])
+  }, [composer, incoming, sending, inputActions])
   // Pi's editor is empty by the time a command runs. A report of that could arrive after the command itself.
   const text = draft.trimStart().startsWith('/') ? '' : draft
-  useEffect(() => feed.send({ type: 'draft', text, caret: caretIn(text) }), [feed, text])
+  useEffect(() => feed.send({ type: 'draft', text, caret: text ? composer.caret(input) : 0 }), [feed, text])
 }
 
-export function useShortcuts({ feed, input: { draft } }: Props): void {
-  useKeys(event => {
+export function useShortcuts({ page, feed, input }: Props): void {
+  const { composer } = page.dsh
+  useKeys(composer, event => {
     const key = keyId(event)
     if (event.getModifierState('AltGraph') || !feed.parts.shortcuts?.includes(key)) return false
-    feed.send({ type: 'draft', text: draft, caret: caretIn(draft) })
+    feed.send({ type: 'draft', text: input.draft, caret: composer.caret(input) })
     feed.send({ type: 'shortcut', key })
     return true
   })
 }
 
-export function Completions({
-  page,
-  feed,
-  input: { draft, phase },
-  inputActions,
-}: Props & { page: Page }): React.ReactNode {
+export function Completions({ page, feed, input, inputActions }: Props): React.ReactNode {
+  const { composer } = page.dsh
+  const { draft, phase } = input
   const triggers = usePart(feed, 'triggers')
   const [found, setFound] = useState<{ draft: string; items: Completion[]; chosen?: number }>()
   const taken = useRef<string>()
@@ -68,7 +67,7 @@ export function Completions({
   const editing = phase === 'plain' || phase === 'claimed'
 
   useEffect(() => {
-    const caret = caretIn(draft)
+    const caret = composer.caret(input)
     const before = draft.slice(0, caret)
     const word = before.split(/\s/).at(-1)!
     const wanted = /^\/\S+ [^\n]*$/.test(before) || triggers?.some(trigger => word.startsWith(trigger))
@@ -89,9 +88,9 @@ export function Completions({
   const take = (item: Completion) => {
     // A suggestion that ends in a space leads on to the next argument.
     taken.current = item.text.endsWith(' ') ? undefined : item.text
-    write(inputActions, item)
+    write(composer, inputActions, item)
   }
-  useKeys(({ key, shiftKey }) => {
+  useKeys(composer, ({ key, shiftKey }) => {
     if (items.length === 0 || shiftKey) return false
     const move = (index: number) => setFound({ draft, items, chosen: (index + items.length) % items.length })
     if (key === 'ArrowDown') move((chosen ?? -1) + 1)

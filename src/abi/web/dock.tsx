@@ -7,10 +7,10 @@
 import { useEffect, useRef, useState } from 'react'
 import { createPortal } from 'react-dom'
 import type { Parts } from '../protocol/ui.ts'
+import type { CommandRun, DockProps } from './compat/port.ts'
 import { Completions, useDraft, useShortcuts } from './composer.tsx'
 import { IconButton } from './controls.tsx'
 import type { Feed } from './feed.ts'
-import type { CommandNode, Conversation, DockProps } from './host.ts'
 import { useLayoutReport } from './layout.ts'
 import { Lines, Prose, Spans } from './lines.tsx'
 import { useFollowedFeed, usePart, type Page } from './page.ts'
@@ -41,9 +41,8 @@ function Working({ working: { message, frames, intervalMs } }: { working: Parts[
  * A blank session has no transcript, so the result of its last command would be shown nowhere.
  * The result of a package's command that succeeded is its notices, and those have been shown.
  */
-function CommandResult({ session }: { session: Conversation }) {
+function CommandResult({ last }: { last: CommandRun | undefined }) {
   const [closed, setClosed] = useState<number>()
-  const last = session.nodes.findLast((node): node is CommandNode => node.kind === 'command')
   if (!last?.outcome?.text || last.seq === closed) return null
   if (last.outcome.kind === 'success' ? last.name !== 'pi' : ANNOUNCED.includes(last.name ?? '')) return null
   return (
@@ -57,11 +56,10 @@ function CommandResult({ session }: { session: Conversation }) {
   )
 }
 
-function Above({ feed, session }: { feed: Feed; session: Conversation }) {
+function Above({ feed, blank, running, last }: { feed: Feed; blank: boolean; running: boolean; last?: CommandRun }) {
   const above = usePart(feed, 'above')
   const working = usePart(feed, 'working')
   const header = usePart(feed, 'card:header')
-  const blank = session.composerPhase === 'blank'
   return (
     <>
       {blank && header && (
@@ -69,8 +67,8 @@ function Above({ feed, session }: { feed: Feed; session: Conversation }) {
           <Header feed={feed} />
         </div>
       )}
-      {blank && <CommandResult session={session} />}
-      {session.running && working && <Working working={working} />}
+      {blank && <CommandResult last={last} />}
+      {running && working && <Working working={working} />}
       {!!above?.length && (
         <div className="pi-root pi-dock pi-boxed" data-pi="above">
           <Lines lines={above} />
@@ -124,15 +122,21 @@ function useTitle(title: string | undefined): void {
   }, [title])
 }
 
-export function Dock({ page, toasts, ...props }: DockProps & { page: Page; toasts: Toasts }): React.ReactNode {
+type Props = DockProps & { page: Page; toasts: Toasts }
+
+function MainDock({ page, toasts, ...props }: Props) {
+  const { dsh } = page
   const { sessionId, session, input, inputActions } = props
   const feed = useFollowedFeed(page, sessionId)
+  const blank = dsh.useBlank(props)
+  const asking = dsh.useAsking(props)
+  const last = dsh.useLastCommand(props)
   const ruler = useRef<HTMLDivElement>(null)
   useLayoutReport(feed, ruler)
-  useDraft({ feed, input, inputActions })
-  useShortcuts({ feed, input, inputActions })
+  useDraft({ page, feed, input, inputActions })
+  useShortcuts({ page, feed, input, inputActions })
   useToolCards(page, feed)
-  useInserts(page, feed, session.composerPhase === 'blank')
+  useInserts(page, feed, blank)
   useTitle(usePart(feed, 'title'))
   useEffect(
     () =>
@@ -147,12 +151,19 @@ export function Dock({ page, toasts, ...props }: DockProps & { page: Page; toast
       <div ref={ruler} className="pi-root pi-dock pi-ruler" aria-hidden>
         <div />
       </div>
-      <Above feed={feed} session={session} />
+      <Above {...{ feed, blank, last }} running={session.running} />
       <Completions {...{ page, feed, input, inputActions }} />
       <Below feed={feed} />
       {/* A panel steps aside for a question, which its own package may be asking. */}
-      {session.pending.length === 0 && createPortal(<Screen feed={feed} />, document.body)}
+      {!asking && createPortal(<Screen feed={feed} composer={dsh.composer} />, document.body)}
       {createPortal(<ToastStack toasts={toasts} />, document.body)}
     </>
   )
+}
+
+/** The keyboard, the tab's title and the toasts are one for the whole page, so only its main conversation has a dock. */
+export function Dock(props: Props): React.ReactNode {
+  const [aside, setAside] = useState<boolean>()
+  if (aside !== undefined) return aside ? null : <MainDock {...props} />
+  return <span hidden ref={marker => void (marker && setAside(props.page.dsh.isAside(marker)))} />
 }

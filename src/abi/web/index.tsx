@@ -1,6 +1,8 @@
 /** The browser half: a Cordis plugin in DSH's page, started by `entry/client.js`. */
+import { Boundary } from './boundary.tsx'
+import { probe } from './compat/index.ts'
+import type { DockProps, Host, Port } from './compat/port.ts'
 import { Dock } from './dock.tsx'
-import type { DockProps, Host } from './host.ts'
 import { Page } from './page.ts'
 import { Settings } from './settings.tsx'
 import { css as floating } from './floating.css'
@@ -8,23 +10,32 @@ import { css as session } from './session.css'
 import { css as settings } from './settings.css'
 import { css as text } from './text.css'
 import { Toasts } from './toasts.tsx'
-import { registerInserts, registerMessages } from './transcript.tsx'
+import { hideMessageRows, registerInserts } from './transcript.tsx'
 
-export const name = 'pi2dsh'
-export const inject = ['connection', 'sessions', 'slots']
+const name = 'pi2dsh'
 
-export function apply(host: Host): void {
-  const page = new Page(host)
+type OnFault = (error: unknown) => void
+
+function apply(host: Host, dsh: Port, onFault: OnFault): void {
+  const page = new Page(host, dsh)
   const toasts = new Toasts()
   host.effect(() => {
     const style = document.head.appendChild(document.createElement('style'))
-    style.textContent = text + session + floating + settings
+    style.textContent = [text, session, floating, settings, dsh.css].join('')
     return () => style.remove()
   })
   page.fill({ name: 'conversation.input.dock', id: name, order: 100 }, (props: DockProps) => (
-    <Dock {...props} page={page} toasts={toasts} />
+    <Boundary key={props.sessionId} onError={onFault}>
+      <Dock {...props} page={page} toasts={toasts} />
+    </Boundary>
   ))
   page.fill({ name: 'settings.section', id: name, order: 50, label: () => 'Pi' }, () => <Settings page={page} />)
-  registerMessages(page)
+  hideMessageRows(page)
   registerInserts(page)
+}
+
+/** Rejects if the browser half cannot start. `onFault` hears if it stops drawing later. */
+export async function start(host: Host, onFault: OnFault): Promise<void> {
+  const { dsh, services } = probe(host)
+  await host.plugin({ name, inject: services, apply: scope => apply(scope, dsh, onFault) })
 }

@@ -2,7 +2,6 @@
 import { useEffect, type RefObject } from 'react'
 import type { Layout } from '../protocol/ui.ts'
 import type { Feed } from './feed.ts'
-import { isDark } from './host.ts'
 
 /** In pixels; the style sheets have the matching paddings and margins. */
 const ROOM = { besideDock: 26, besideCard: 58, besidePanel: 68, aroundScreen: 48 }
@@ -21,7 +20,7 @@ function measure(dock: HTMLElement): Layout {
       columns: across(innerWidth - ROOM.aroundScreen),
       rows: Math.max(MIN_CELLS, Math.floor((innerHeight - 2 * ROOM.aroundScreen) / cell.height)),
     },
-    dark: isDark(),
+    dark: document.documentElement.style.colorScheme === 'dark',
   }
 }
 

@@ -1,15 +1,17 @@
 /** The browser half's shared state: the way to DSH, and a feed for each session that is on screen. */
 import { useEffect, useMemo, useSyncExternalStore } from 'react'
 import type { PageApi, Parts } from '../protocol/ui.ts'
+import type { Host, Port, SlotOptions } from './compat/port.ts'
 import { Feed } from './feed.ts'
-import type { Host } from './host.ts'
 
 export class Page {
   readonly host: Host
+  readonly dsh: Port
   private readonly feeds = new Map<string, Feed>()
 
-  constructor(host: Host) {
+  constructor(host: Host, dsh: Port) {
     this.host = host
+    this.dsh = dsh
   }
 
   async call<Name extends keyof PageApi>(
@@ -34,13 +36,13 @@ export class Page {
     const attempt = () => {
       if (!sessions.list.getSnapshot().byId[sessionId]) return
       stop()
-      sessions.open(sessionId)
+      this.dsh.openSession(this.host, sessionId)
     }
     const stop = sessions.list.subscribe(attempt)
     attempt()
   }
 
-  fill<Props>(options: Parameters<Host['slots']['register']>[0], view: (props: Props) => React.ReactNode): () => void {
+  fill<Props>(options: SlotOptions, view: (props: Props) => React.ReactNode): () => void {
     return this.host.slots.inject(options.name, () => this.host.slots.register(options, view))
   }
 }

@@ -1,9 +1,9 @@
 /** The panels of `ui.custom`, and the hidden field that takes the keyboard for them. */
 import { useEffect, useRef, useState, type KeyboardEvent, type RefObject } from 'react'
 import type { Line, Panel } from '../protocol/ui.ts'
+import type { ComposerPort } from './compat/port.ts'
 import { IconButton, say } from './controls.tsx'
 import type { Feed } from './feed.ts'
-import { composerField } from './host.ts'
 import { isTyping, pastedInput, terminalInput } from './keys.ts'
 import { Lines } from './lines.tsx'
 import { usePart } from './page.ts'
@@ -19,8 +19,15 @@ function isBrowserKey({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): boole
   return metaKey || pastes || copies || ['F5', 'F11', 'F12'].includes(key)
 }
 
-function Keyboard(props: { feed: Feed; field: RefObject<HTMLTextAreaElement>; releases: boolean; onLeave(): void }) {
-  const { feed, field, releases, onLeave } = props
+interface KeyboardProps {
+  feed: Feed
+  composer: ComposerPort
+  field: RefObject<HTMLTextAreaElement>
+  releases: boolean
+  onLeave(): void
+}
+
+function Keyboard({ feed, composer, field, releases, onLeave }: KeyboardProps) {
   const send = (data: string | undefined) => data && feed.send({ type: 'keys', data })
   const sendTyped = () => {
     for (const character of field.current!.value) send(character)
@@ -28,7 +35,7 @@ function Keyboard(props: { feed: Feed; field: RefObject<HTMLTextAreaElement>; re
   }
   useEffect(() => {
     const take = () => field.current?.focus({ preventScroll: true })
-    const takeFromComposer = (event: FocusEvent) => event.target === composerField() && take()
+    const takeFromComposer = (event: FocusEvent) => event.target === composer.field() && take()
     // After a click on the page's background, or a selection in a panel, no field has the focus.
     const takeFromPage = (event: globalThis.KeyboardEvent) => {
       if (event.target !== document.body || event.ctrlKey || event.metaKey) return
@@ -44,9 +51,9 @@ function Keyboard(props: { feed: Feed; field: RefObject<HTMLTextAreaElement>; re
     return () => {
       document.removeEventListener('focusin', takeFromComposer)
       document.removeEventListener('keydown', takeFromPage)
-      composerField()?.focus({ preventScroll: true })
+      composer.focus()
     }
-  }, [feed, field])
+  }, [feed, composer, field])
   return (
     <textarea
       ref={field}
@@ -90,7 +97,7 @@ function PanelView({ panel: { lines, columns, at }, onClose }: { panel: Panel; o
   )
 }
 
-export function Screen({ feed }: { feed: Feed }): React.ReactNode {
+export function Screen({ feed, composer }: { feed: Feed; composer: ComposerPort }): React.ReactNode {
   const screen = usePart(feed, 'screen')
   const field = useRef<HTMLTextAreaElement>(null)
   // A closed panel goes at once, so the user gets out even when its process no longer answers.
@@ -116,7 +123,7 @@ export function Screen({ feed }: { feed: Feed }): React.ReactNode {
         ))}
       </div>
       {screen.focused && (
-        <Keyboard feed={feed} field={field} releases={screen.keyReleases} onLeave={() => close(panels.at(-1)!)} />
+        <Keyboard {...{ feed, composer, field }} releases={screen.keyReleases} onLeave={() => close(panels.at(-1)!)} />
       )}
     </div>
   )

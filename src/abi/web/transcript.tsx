@@ -1,9 +1,9 @@
-/** Cards in the transcript: tool calls, custom messages, and the entries that have no event in DSH's log. */
-import { useEffect } from 'react'
-import type { Card, CardId } from '../protocol/ui.ts'
+/** Cards in the transcript: tool calls in DSH's rows, and custom messages and entries in rows of their own. */
+import { useEffect, useState } from 'react'
+import type { Card, CardId, Line } from '../protocol/ui.ts'
+import type { NodeProps, ToolViewProps } from './compat/port.ts'
 import { IconButton } from './controls.tsx'
 import type { Feed } from './feed.ts'
-import type { NodeProps, ToolViewProps } from './host.ts'
 import { Lines } from './lines.tsx'
 import { usePart, type Page } from './page.ts'
 
@@ -12,54 +12,54 @@ const INSERT_KIND = 'pi2dsh-insert'
 /** Ahead of DSH's own entries, which have 0. */
 const PRIORITY = -1
 
-type Source = { kind: string; plugin?: string; customType?: string; display?: boolean }
-type CardProps = { feed: Feed; id: CardId; card: Card; state?: string; inspect?: () => void }
-
-/** Later releases of DSH put the plugin's name into `kind`. */
-const isCustomMessage = ({ kind, plugin, customType }: Source) =>
-  customType !== undefined && (plugin === 'pi2dsh' || kind === 'plugin:pi2dsh')
+type CardProps = { id: CardId; card: Card; onToggle(): void; state?: string; inspect?: () => void }
 
 function useCard(feed: Feed, id: CardId): Card | undefined {
   useEffect(() => feed.want(id), [feed, id])
   return usePart(feed, `card:${id}`)
 }
 
-function CardView({ feed, id, card: { lines, expanded }, state = 'info', inspect }: CardProps) {
+const toggle = (feed: Feed, id: CardId, card: Card) => feed.send({ type: 'card', card: id, expanded: !card.expanded })
+
+function CardView({ id, card: { lines, expanded }, onToggle, state = 'info', inspect }: CardProps) {
   if (lines.length === 0) return null
-  const toggle = () => feed.send({ type: 'card', card: id, expanded: !expanded })
   return (
     <div className="pi-root pi-card" data-pi-card={id.split(':')[0]}>
       <span className="pi-dot" data-state={state} />
       <Lines lines={lines} />
       <div className="pi-actions">
         {inspect && <IconButton action="Inspect" onClick={inspect} />}
-        <IconButton action={expanded ? 'Collapse' : 'Expand'} onClick={toggle} />
+        <IconButton action={expanded ? 'Collapse' : 'Expand'} onClick={onToggle} />
       </div>
     </div>
   )
 }
 
-function ToolCard({ page, sessionId, callId, toolName, block, inspect }: ToolViewProps & { page: Page }) {
+/** A call's name and its result. DSH's own card is out of reach once a tool's row is claimed. */
+function plainCard({ toolName, block }: ToolViewProps, expanded: boolean): Card {
+  const [first = '', ...rest] = block.content?.flatMap(item => item.text?.split('\n') ?? []) ?? []
+  const head: Line = [
+    { text: toolName, marks: ['bold'] },
+    { text: ` ${first}`, fg: 'dim' },
+  ]
+  return { lines: [head, ...(expanded ? rest.map(text => [{ text, fg: 'dim' }]) : [])], expanded }
+}
+
+/** The plain card stands in until the process answers, and for good in a subagent's conversation beside the main one. */
+function ToolCard({ page, ...props }: ToolViewProps & { page: Page }) {
+  const { sessionId, callId, block, inspect } = props
   const feed = page.feed(sessionId)
   const id: CardId = `tool:${callId}`
   const state = !block.kind ? 'running' : block.isError ? 'error' : 'success'
-  // DSH's own card is out of reach from here. Until the process answers, the call's name and first line stand in.
-  const summary = block.content?.find(item => item.text)?.text?.split('\n', 1)[0] ?? ''
-  const card = useCard(feed, id) ?? {
-    lines: [
-      [
-        { text: toolName, marks: ['bold'] },
-        { text: ` ${summary}`, fg: 'dim' },
-      ],
-    ],
-    expanded: false,
-  }
-  return <CardView {...{ feed, id, card, state, inspect }} />
+  const [expanded, setExpanded] = useState(false)
+  const drawn = useCard(feed, id)
+  const onToggle = () => (drawn ? toggle(feed, id, drawn) : setExpanded(!expanded))
+  return <CardView {...{ id, onToggle, state, inspect }} card={drawn ?? plainCard(props, expanded)} />
 }
 
-function CardOr({ feed, id, children }: { feed: Feed; id: CardId; children?: React.ReactNode }) {
+function InsertedCard({ feed, id }: { feed: Feed; id: CardId }) {
   const card = useCard(feed, id)
-  return card ? <CardView {...{ feed, id, card }} /> : children
+  return card && <CardView {...{ id, card }} onToggle={() => toggle(feed, id, card)} />
 }
 
 export function Header({ feed }: { feed: Feed }): React.ReactNode {
@@ -73,29 +73,22 @@ export function Header({ feed }: { feed: Feed }): React.ReactNode {
   )
 }
 
-/** To DSH a custom message is injected context, so this takes that row over and hands back those of other plugins. */
-export function registerMessages(page: Page): () => void {
-  const { slots } = page.host
-  function Context(props: NodeProps<{ source?: Source }>) {
-    const own = slots.entries(NODE_SLOT).find(({ options }) => options.key === 'context' && !options.priority)
-    const plain = own ? <own.component {...props} /> : null
-    const { source } = props.node.data
-    if (!source || !isCustomMessage(source)) return plain
-    if (!source.display) return null
-    return (
-      <CardOr feed={page.feed(props.sessionId)} id={`message:${props.node.id}`}>
-        {plain}
-      </CardOr>
-    )
+/** A package's message has a card or is for the model alone, so DSH's own row is left to every other message. */
+export function hideMessageRows(page: Page): () => void {
+  const { key, locale } = page.dsh.messageRow
+  function MessageRow(props: NodeProps<unknown>) {
+    const ours = usePart(page.feed(props.sessionId), 'messages')?.includes(props.node.id)
+    const own = page.host.slots.entries(NODE_SLOT).find(({ options }) => options.key === key && !options.priority)
+    return ours ? <span className="pi-no-row" /> : own && <own.component {...props} />
   }
-  return page.fill({ name: NODE_SLOT, key: 'context', priority: PRIORITY, locale: 'conversation' }, Context)
+  return page.fill({ name: NODE_SLOT, key, priority: PRIORITY, locale }, MessageRow)
 }
 
 export function registerInserts(page: Page): () => void {
   return page.fill({ name: NODE_SLOT, key: INSERT_KIND }, ({ sessionId, node }: NodeProps<CardId[]>) => {
     const feed = page.feed(sessionId)
     return node.data.map(id =>
-      id === 'header' ? <Header key={id} feed={feed} /> : <CardOr key={id} {...{ feed, id }} />,
+      id === 'header' ? <Header key={id} feed={feed} /> : <InsertedCard key={id} {...{ feed, id }} />,
     )
   })
 }
@@ -119,7 +112,7 @@ export function useInserts(page: Page, feed: Feed, blank: boolean): void {
     // The definition applies to every session of the page, and `seq` alone would match in all of them.
     const place = ({ seq, time }: { seq: number; time: number }) => `${seq}@${time}`
     const cardsAt = Map.groupBy(shown, place)
-    return page.host.get('conversationEvents')?.register({
+    return page.dsh.rows(page.host).register({
       kind: INSERT_KIND,
       target: 'chat',
       match: event => (cardsAt.has(place(event)) ? { id: place(event), role: 'start' } : null),
@@ -133,7 +126,8 @@ export function useInserts(page: Page, feed: Feed, blank: boolean): void {
               kind: INSERT_KIND,
               target: 'chat',
               anchorSeq: start.event.seq + 0.5,
-              location: start.location,
+              // As part of a turn, the row would be folded away with its steps, or keep the user from branching there.
+              location: { kind: 'session' },
               visibility: 'visible',
               data: cardsAt.get(id)!.map(({ card }) => card),
             }

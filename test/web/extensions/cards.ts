@@ -22,13 +22,12 @@ export default function (pi) {
       return text('all done')
     },
   })
-  tool('faulty', {
-    renderCall: () => ({
-      render() {
-        throw new Error('cannot draw')
-      },
-    }),
-  })
+  const broken = {
+    render() {
+      throw new Error('cannot draw')
+    },
+  }
+  tool('faulty', { renderCall: () => broken })
   tool('restyled')
   pi.registerToolRenderer((name, next) =>
     name === 'restyled' ? { renderCall: () => new Text('drawn by a resolver', 0, 0) } : next(),
@@ -41,6 +40,22 @@ export default function (pi) {
       pi.sendMessage({ customType: 'memo', content: 'For the model only', display: false })
       pi.sendMessage({ customType: 'memo', content: 'A **draft** memo', display: true })
     },
+  })
+  tool('reporter', {
+    async execute() {
+      pi.sendMessage({ customType: 'memo', content: 'Sent during a turn', display: true })
+      return text('reported')
+    },
+  })
+  pi.registerCommand('wake', {
+    description: 'wake',
+    handler: async () =>
+      pi.sendMessage({ customType: 'memo', content: 'Wake up', display: true }, { triggerTurn: true }),
+  })
+  pi.registerMessageRenderer('garbled', () => broken)
+  pi.registerCommand('garble', {
+    description: 'garble',
+    handler: async () => pi.sendMessage({ customType: 'garbled', content: 'Still readable', display: true }),
   })
   pi.registerCommand('leave', {
     description: 'leave',

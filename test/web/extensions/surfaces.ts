@@ -47,6 +47,7 @@ export default function (pi) {
     ui.pasteToEditor(', then pasted')
   })
   pi.registerShortcut('ctrl+alt+u', { handler: ({ ui }) => ui.setEditorText(ui.getEditorText().toUpperCase()) })
+  pi.registerShortcut('ctrl+alt+p', { handler: ({ ui }) => ui.pasteToEditor('[pasted]') })
   pi.registerShortcut('ctrl+a', { handler: ({ ui }) => ui.setEditorText('the page lost Ctrl+A') })
   command('deploy', (args, ctx) => ctx.ui.setStatus('deploy', `deployed to ${args}`), {
     getArgumentCompletions: prefix =>

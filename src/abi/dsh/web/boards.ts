@@ -1,7 +1,7 @@
 /** Joins each session's board to its extension process. */
-import { stripVTControlCharacters } from 'node:util'
+import { isDeepStrictEqual, stripVTControlCharacters } from 'node:util'
 import type { Notice } from '../../protocol/api.ts'
-import type { Completion, Cursor, Draft, PageEvent, PageInput, Update } from '../../protocol/ui.ts'
+import type { Anchor, Completion, Cursor, Draft, Insert, PageEvent, PageInput, Update } from '../../protocol/ui.ts'
 import type { Host } from '../host.ts'
 import type { ExtensionProcess } from '../process.ts'
 import { anchorsOf } from './anchors.ts'
@@ -13,6 +13,8 @@ export class Boards {
   private readonly host: Host
   private readonly boards = new Map<string, Board>()
   private readonly processes = new Map<string, ExtensionProcess>()
+  /** Sessions whose log has had a message since their inserts were placed. */
+  private readonly unplaced = new Set<string>()
   /** Notices for no session in particular, kept for the next page that asks. */
   private unseen: PageEvent[] = []
 
@@ -25,6 +27,17 @@ export class Boards {
     return this.boards.get(id)!
   }
 
+  isWatched(id: string): boolean {
+    return this.boards.get(id)?.watched ?? false
+  }
+
+  /** DSH has logged a message, whose card may have to move there. */
+  logged(id: string): void {
+    if (!this.processes.has(id)) return
+    this.unplaced.add(id)
+    this.of(id).invalidate()
+  }
+
   forget(id: string): void {
     if (!this.boards.get(id)?.watched && !this.host.sessions.has(id)) this.boards.delete(id)
   }
@@ -32,16 +45,23 @@ export class Boards {
   attach(id: string, running: ExtensionProcess): void {
     this.processes.set(id, running)
     void running.exited.then(() => this.detach(id, running))
+    let known: Insert[] = []
+    let sent: Anchor[] = []
     this.of(id).attach(async () => {
+      const due = this.unplaced.delete(id)
       const { inserts, ...changes } = await running.channel.call.draw(id)
       const log = this.host.sessions.get(id)?.agent.session
-      return inserts && log ? { ...changes, anchors: anchorsOf(log, inserts) } : changes
+      known = inserts ?? known
+      const anchors = log && (inserts || due) ? anchorsOf(log, known) : sent
+      // The page builds its transcript anew for each change of them.
+      return isDeepStrictEqual(anchors, sent) ? changes : { ...changes, anchors: (sent = anchors) }
     })
   }
 
   detach(id: string, running: ExtensionProcess): void {
     if (this.processes.get(id) !== running) return
     this.processes.delete(id)
+    this.unplaced.delete(id)
     this.boards.get(id)?.detach()
   }
 

@@ -9,7 +9,10 @@ import { messageOf } from '../../protocol/channel.ts'
 import type { CardId, Overview, PageApi } from '../../protocol/ui.ts'
 import type { Host } from '../host.ts'
 import type { Boards } from './boards.ts'
+import type { Health } from './health.ts'
 import { browserModules } from './modules.ts'
+
+const MAX_REASON_LENGTH = 1000
 
 const cells = z.int().min(1).max(2000)
 const sessionId = z.string()
@@ -38,6 +41,7 @@ const input = z.discriminatedUnion('type', [
 const watchRequest = z.object({ sessionId, cursor: z.object({ epoch: z.string(), revision: z.int() }).optional() })
 const inputRequest = z.object({ sessionId, inputs: z.array(input), wake: z.boolean() })
 const completeRequest = z.object({ sessionId, draft })
+const faultRequest = z.object({ reason: z.string() })
 
 type Endpoints = {
   [Name in keyof PageApi]: (payload: unknown, signal: AbortSignal) => Promise<ReturnType<PageApi[Name]>>
@@ -60,7 +64,7 @@ async function overviewOf(host: Host): Promise<Overview> {
   return overview
 }
 
-export function serveEndpoints(ctx: Context, host: Host, boards: Boards): void {
+export function serveEndpoints(ctx: Context, host: Host, boards: Boards, health: Health): void {
   const unloaded = new AbortController()
   ctx.effect(() => () => unloaded.abort())
   const endpoints: Endpoints = {
@@ -68,11 +72,20 @@ export function serveEndpoints(ctx: Context, host: Host, boards: Boards): void {
     overview: () => overviewOf(host),
     async watch(payload, signal) {
       const { sessionId, cursor } = watchRequest.parse(payload)
-      return boards.watch(sessionId, cursor, AbortSignal.any([signal, unloaded.signal]))
+      health.recover()
+      try {
+        return await boards.watch(sessionId, cursor, AbortSignal.any([signal, unloaded.signal]))
+      } finally {
+        if (signal.aborted) health.review()
+      }
     },
     async input(payload) {
       const { sessionId, inputs, wake } = inputRequest.parse(payload)
       boards.input(sessionId, inputs, wake)
+      return null
+    },
+    async fault(payload) {
+      health.fail(faultRequest.parse(payload).reason.slice(0, MAX_REASON_LENGTH))
       return null
     },
     async complete(payload, signal) {

@@ -1,7 +1,7 @@
 /** The browser half's code. A packed plugin carries it compiled; a git install runs no build and compiles it here. */
 import { existsSync } from 'node:fs'
 import { readdir, readFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { join, sep } from 'node:path'
 
 /** Where the build puts the result of `compileModules`, from the plugin's folder. */
 export const COMPILED_MODULES = 'dist/web.json'
@@ -12,13 +12,13 @@ export async function compileModules(root: string): Promise<Record<string, strin
   const jiti = createJiti(root, { fsCache: join(root, '.cache', 'jiti'), jsx: { runtime: 'automatic' } })
   const folder = join(root, 'src', 'abi', 'web')
   const modules: Record<string, string> = {}
-  for (const name of await readdir(folder)) {
+  for (const name of await readdir(folder, { recursive: true })) {
+    if (!/\.(tsx?|css)$/.test(name) || name.endsWith('.d.ts')) continue
     const filename = join(folder, name)
     const text = await readFile(filename, 'utf8')
     const source = name.endsWith('.css') ? `export const css = ${JSON.stringify(text)}` : text
     const jsx = name.endsWith('.tsx') && { runtime: 'automatic' as const }
-    if (!name.endsWith('.d.ts'))
-      modules[`./${name}`] = jiti.transform({ source, filename, ts: true, jsx, async: false })
+    modules[`./${name.replaceAll(sep, '/')}`] = jiti.transform({ source, filename, ts: true, jsx, async: false })
   }
   return modules
 }

@@ -7,6 +7,7 @@ import type { Component, Painter } from './painter.ts'
 import type { Reporter } from './reporter.ts'
 
 type Result = Parameters<Pi.ToolExecutionComponent['updateResult']>[0]
+type Custom = (Pi.CustomMessageEntry | Pi.CustomEntry) & { dsh?: string }
 type Drawn = Component & { setExpanded(expanded: boolean): void }
 
 interface ToolCall {
@@ -20,8 +21,8 @@ interface ToolCall {
 interface Index {
   leaf: string | null
   calls: Map<string, ToolCall>
-  messages: Map<string, Pi.CustomMessageEntry>
-  entries: Map<string, Pi.CustomEntry>
+  /** The packages' messages and entries by entry id, in order. */
+  customs: Map<string, Custom>
 }
 
 export class Cards {
@@ -33,6 +34,8 @@ export class Cards {
   private readonly live = new Map<string, ToolCall>()
   /** Tools whose renderers have failed, and which DSH draws from then on. */
   private readonly givenUp = new Set<string>()
+  /** Messages whose renderer has failed, and which are drawn without it. */
+  private readonly plain = new Set<CardId>()
   private indexed: Index | undefined
   private allExpanded = false
   private readonly session: Pi.AgentSession
@@ -86,7 +89,9 @@ export class Cards {
         if (component) parts[`card:${id}`] = { lines: this.painter.paint(component, cardColumns), expanded }
       })
     }
-    return { ...parts, tools: this.tools(), inserts: this.inserts() }
+    const customs = [...this.index().customs.values()]
+    const messages = customs.flatMap(({ type, dsh }) => (type === 'custom_message' && dsh ? [dsh] : []))
+    return { ...parts, tools: this.tools(), messages, inserts: customs.flatMap(entry => this.insertOf(entry)) }
   }
 
   private setResult(callId: string, result: Result, running: boolean): void {
@@ -110,11 +115,12 @@ export class Cards {
     return [...new Set([...rendered, ...reporting.map(call => call.name)])].filter(name => !this.givenUp.has(name))
   }
 
-  private inserts(): Insert[] {
-    return [...this.index().entries.values()].flatMap(entry => {
-      const card: CardId = `entry:${entry.id}`
-      return this.guard(card, () => this.componentOf(card)) ? [{ card, time: Date.parse(entry.timestamp) }] : []
-    })
+  private insertOf(entry: Custom): Insert[] {
+    const time = Date.parse(entry.timestamp)
+    if (entry.type === 'custom_message')
+      return entry.display ? [{ card: `message:${entry.id}`, time, message: entry.dsh }] : []
+    const card: CardId = `entry:${entry.id}`
+    return this.guard(card, () => this.componentOf(card)) ? [{ card, time }] : []
   }
 
   private registered(name: string): Pi.ToolDefinition | undefined {
@@ -148,10 +154,8 @@ export class Cards {
     const key = keyOf(id)
     const call = this.callOf(id)
     if (call) return this.toolCard(key, call)
-    const message = this.index().messages.get(key)
-    if (message && id.startsWith('message:')) return this.messageCard(message)
-    const entry = this.index().entries.get(key)
-    return entry && id.startsWith('entry:') ? this.entryCard(entry) : undefined
+    const entry = id.startsWith('tool:') ? undefined : this.index().customs.get(key)
+    return entry && (entry.type === 'custom' ? this.entryCard(entry) : this.messageCard(entry, this.plain.has(id)))
   }
 
   private callOf(id: CardId): ToolCall | undefined {
@@ -169,10 +173,11 @@ export class Cards {
     return card
   }
 
-  private messageCard({ customType, content, display, details, timestamp }: Pi.CustomMessageEntry): Drawn {
+  private messageCard(entry: Pi.CustomMessageEntry, plain: boolean): Drawn {
+    const { customType, content, display, details, timestamp } = entry
     const message = { role: 'custom' as const, customType, content, display, details, timestamp: Date.parse(timestamp) }
     const runner = this.session.extensionRunner
-    const renderer = runner.getMessageRenderer(customType)
+    const renderer = plain ? undefined : runner.getMessageRenderer(customType)
     return new pi.CustomMessageComponent(message, renderer, undefined, 0, runner.getMarkdownTransformers())
   }
 
@@ -196,10 +201,9 @@ export class Cards {
     const manager = this.session.sessionManager
     const leaf = manager.getLeafId()
     if (this.indexed?.leaf === leaf) return this.indexed
-    const index: Index = { leaf, calls: new Map(), messages: new Map(), entries: new Map() }
+    const index: Index = { leaf, calls: new Map(), customs: new Map() }
     for (const entry of manager.getBranch()) {
-      if (entry.type === 'custom') index.entries.set(entry.id, entry)
-      if (entry.type === 'custom_message' && 'dsh' in entry) index.messages.set(String(entry.dsh), entry)
+      if (entry.type === 'custom' || isPackageMessage(entry)) index.customs.set(entry.id, entry)
       if (entry.type === 'message') addCalls(index.calls, entry.message as PiAi.Message)
     }
     return (this.indexed = index)
@@ -211,6 +215,11 @@ export class Cards {
     } catch (error) {
       this.drawn.set(id, null)
       this.blame(id, error)
+      if (id.startsWith('message:') && !this.plain.has(id)) {
+        this.plain.add(id)
+        this.drawn.delete(id)
+        this.painter.tui.requestRender()
+      }
       return undefined
     }
   }
@@ -218,8 +227,7 @@ export class Cards {
   private blame(id: CardId, error: unknown): void {
     const tool = this.callOf(id)?.name
     if (tool) this.givenUp.add(tool)
-    const { messages, entries } = this.index()
-    const name = tool ?? (messages.get(keyOf(id)) ?? entries.get(keyOf(id)))?.customType ?? ''
+    const name = tool ?? this.index().customs.get(keyOf(id))?.customType ?? ''
     const owner = this.reporter.ownerOf(({ tools, messageRenderers, entryRenderers }) =>
       (tool ? [tools] : [messageRenderers, entryRenderers]).some(registered => registered?.has(name)),
     )
@@ -228,6 +236,10 @@ export class Cards {
 }
 
 const keyOf = (id: CardId) => id.slice(id.indexOf(':') + 1)
+
+/** What DSH and its other plugins tell the model is a custom message in Pi too, and is DSH's to draw. */
+const isPackageMessage = (entry: Pi.SessionEntry): entry is Pi.CustomMessageEntry =>
+  entry.type === 'custom_message' && !String(entry.customType).startsWith('dsh:')
 
 function addCalls(calls: Map<string, ToolCall>, message: PiAi.Message): void {
   if (message.role === 'assistant') {

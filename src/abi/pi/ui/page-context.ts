@@ -92,9 +92,11 @@ export function createPageContext(host: PiHost, session: OpenSession): Omit<Pi.E
     custom<T>(create: CreatePanel<T>, options?: PanelOptions) {
       // A passive overlay, such as a side bar, may stay for the whole session. It waits for nobody and outlasts a turn.
       const passive = typeof options?.overlayOptions === 'object' && options.overlayOptions.nonCapturing
-      const turn = passive ? undefined : session.loop.interrupted
-      const result = panels.show<T>(done => create(tui, theme, keybindings, done), options, turn)
-      return passive ? result : waitingForUser(result)
+      const build = (done: (result: T) => void) => create(tui, theme, keybindings, done)
+      if (passive) return panels.show(build, options)
+      const closed = new AbortController()
+      const fault = host.channel.call.pageFault(session.id, closed.signal)
+      return waitingForUser(panels.show(build, options, session.loop.interrupted, fault).finally(() => closed.abort()))
     },
     onTerminalInput: listener => tui.addInputListener(listener),
 

@@ -36,8 +36,16 @@ export class Panels {
     this.showTop()
   }
 
-  /** Settles with the component's result, with `undefined` if it is closed from outside, or with what it throws. */
-  show<T>(create: Create<T>, options: PanelOptions, turn: AbortSignal | undefined): Promise<T> {
+  /**
+   * Settles with the component's result, with `undefined` if it is closed from outside, or with what it throws. Fails
+   * when `fault` gives a reason why nobody can see it.
+   */
+  show<T>(
+    create: Create<T>,
+    options: PanelOptions,
+    turn?: AbortSignal,
+    fault?: Promise<string | undefined>,
+  ): Promise<T> {
     const { promise, resolve, reject } = Promise.withResolvers<T>()
     const end = (settle: () => void) => {
       if (!this.open.delete(entry)) return
@@ -64,6 +72,7 @@ export class Panels {
       if (turn?.aborted) leave()
     }
     mount().catch(entry.fail)
+    fault?.then(reason => reason && entry.fail(new Error(`pi2dsh: ui.custom cannot be shown. ${reason}`)), entry.fail)
     return promise
   }
 

@@ -24,7 +24,7 @@ export const uiRows = {
   'ctx.ui.setHeader': same,
   'ctx.ui.setTitle': same,
   'ctx.ui.custom': differs(
-    'The user can always close it, and so does cancelling the turn: the component gets Escape, and if it stays open the call gives `undefined`. It has no mouse, no images and no raw terminal.',
+    'The user can always close it, and so does cancelling the turn: the component gets Escape, and if it stays open the call gives `undefined`. It has no mouse, no images and no raw terminal. It throws if the page cannot draw it.',
   ),
   'ctx.ui.pasteToEditor': same,
   'ctx.ui.setEditorText': same,
