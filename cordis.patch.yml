@@ -15,5 +15,8 @@
     - id: pi2dsh-login
       name: '@pi2dsh/plugin/credentials-oauth/login'
 
+    - id: pi2dsh-repair
+      name: '@pi2dsh/plugin/repair'
+
     - id: pi2dsh
       name: '@pi2dsh/plugin'

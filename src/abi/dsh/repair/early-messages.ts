@@ -1,0 +1,69 @@
+/**
+ * Messages from before the first step. DSH wants the system prompt first, and that exists only inside a step.
+ *
+ * They move to the start of the first step. Turns and steps keep their numbers, which the side file uses as keys.
+ */
+import { randomUUID } from 'node:crypto'
+import type { Message } from '@deepseek-ai/dsh-llm'
+import { isHostContext } from '../compat/log.ts'
+import { isOurSource, type Log, type Row } from './log.ts'
+import { citedBy, renumbered } from './positions.ts'
+
+const isStep = ({ type }: Row): boolean => type === 'step/start'
+const isMessage = ({ type }: Row): boolean => type === 'user/message'
+
+/** A run that ends before its first request leaves the user's prompt and DSH's context, which bear no mark of ours. */
+function isOurs({ data }: Row, ranHere: boolean): boolean {
+  if (isOurSource(data.source)) return true
+  return ranHere && (data.source?.kind === 'user' || isHostContext(data as unknown as Message))
+}
+
+/** Adds a step in which nothing is asked of the model, to a log that has none. */
+function withStep(rows: Row[]): Row[] {
+  const last = rows.findLast(({ type }) => type === 'turn/start' || type === 'turn/end')
+  const isOpen = last?.type === 'turn/start'
+  const turn = (last?.data.turn ?? 0) + (isOpen ? 0 : 1)
+  const row = (type: string, data: object): Row => ({ type, time: rows.at(-1)!.time, data: { turn, ...data } })
+  const step = [row('step/start', { step: 1 }), row('step/end', { step: 1 })]
+  if (isOpen) return [...rows, ...step]
+  return [...rows, row('turn/start', {}), ...step, row('turn/end', { reason: { kind: 'completed' } })]
+}
+
+/**
+ * An empty system prompt, to stand first. The real one stays where it is, because a compaction may have summarized it
+ * along with its neighbours. Format 0 has no such message: the migration adds one at this place.
+ */
+function headFor({ time, data }: Row, format: number): Row[] {
+  if (format === 0) return []
+  const source = format < 4 ? { kind: 'plugin', plugin: '@deepseek-ai/dsh-system-prompt' } : { kind: 'system-prompt' }
+  const message = { id: randomUUID(), role: 'system', content: [], source }
+  return [{ type: 'system/message', time, data: { ...data, message }, surfaceOp: 'append' }]
+}
+
+/** The messages, and what cannot stay ahead of them: their compactions, and whatever cites a row that moves. */
+function splitMoving(early: Row[], format: number): { staying: Row[]; moving: Row[] } {
+  const staying: Row[] = []
+  const moving: Row[] = []
+  for (const row of early) {
+    const cites = citedBy(row, format).some(cited => moving.some(({ seq }) => seq === cited))
+    // The last title is the session's.
+    const retitles = row.type === 'session/title' && moving.some(({ type }) => type === row.type)
+    const moves = isMessage(row) || row.type.startsWith('compaction/') || cites || retitles
+    ;(moves ? moving : staying).push(row)
+  }
+  return { staying, moving }
+}
+
+/** `ranHere` says that the plugin took part in the session. A log without early messages of ours comes back as it is. */
+export function withEarlyMessagesMoved(log: Log, ranHere: boolean): Log {
+  const { header } = log
+  const rows = log.rows.some(isStep) ? log.rows : withStep(log.rows)
+  const at = rows.findIndex(isStep)
+  const [early, step] = [rows.slice(0, at), rows[at]!]
+  if (!early.some(row => isMessage(row) && isOurs(row, ranHere))) return log
+  const { staying, moving } = splitMoving(early, header.version)
+  // A compaction names the turn that it is in.
+  const inStep = moving.map(row => ('turn' in row.data ? { ...row, data: { ...row.data, turn: step.data.turn } } : row))
+  const head = headFor(step, header.version)
+  return renumbered({ header, rows: [...staying, step, ...head, ...inStep, ...rows.slice(at + 1)] })
+}

@@ -1,0 +1,44 @@
+/**
+ * The `pi2dsh-repair` row: sessions that an earlier release of the plugin wrote into open on a DSH that refuses them.
+ * It has no config and needs nothing of the `pi2dsh` row.
+ */
+import type { Context } from '@deepseek-ai/cordis'
+import { messageOf } from '../../protocol/channel.ts'
+import { placesOf } from '../compat/profile.ts'
+import { checksLogs, onRefusedLog, type StoredLog } from '../compat/stored-logs.ts'
+
+export const name = 'pi2dsh-repair'
+
+function installRepair(ctx: Context): void {
+  /** By session id. The page opens a session several times at once. */
+  const running = new Map<string, Promise<boolean>>()
+
+  function say(level: 'info' | 'warning', text: string, sessionId?: string): void {
+    process.stderr.write(`pi2dsh: ${text}\n`)
+    ctx.emit('pi2dsh/notice', { level, text }, sessionId)
+  }
+
+  async function repair(log: StoredLog): Promise<boolean> {
+    const { repairLog } = await import('./repair.ts')
+    const outcome = await repairLog(log, placesOf(ctx).home)
+    if (outcome.kind === 'repaired') {
+      const text = `Repaired session ${log.id}, which DSH refused because of what an earlier @pi2dsh/plugin wrote into it. The original is ${outcome.original}`
+      say('info', text, log.id)
+    }
+    return outcome.kind !== 'left'
+  }
+
+  onRefusedLog(ctx, {
+    repair(log) {
+      const repairing = running.get(log.id) ?? repair(log).finally(() => running.delete(log.id))
+      running.set(log.id, repairing)
+      return repairing
+    },
+    failed: error => say('warning', messageOf(error).replace(/^pi2dsh: /, '')),
+  })
+}
+
+export function apply(ctx: Context): void {
+  // Not the row's own `inject`: DSH warns of a row that waits, and a profile need not store its sessions.
+  if (checksLogs) ctx.inject(['sessionPersistence'], installRepair)
+}
