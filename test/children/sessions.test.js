@@ -49,7 +49,8 @@ test('a session that a package creates is a DSH subagent', async t => {
     assert.deepEqual(report, reportIn(pi.requests))
     assert.equal(report.answer, 'an answer')
     assert.match(requests[0].system, /^You are the child for first\. \{\{braces\}\}/)
-    assert.doesNotMatch(requests[0].text, /DeepSeek Harness|House rules/)
+    assert.doesNotMatch(requests[0].text, /House rules/)
+    assert.doesNotMatch(requests[0].system, /DeepSeek Harness/)
     assert.deepEqual(requests[0].toolNames, ['bash', 'shout'])
     assert.deepEqual(requests[2].toolResults, pi.requests[3].toolResults)
     assert.deepEqual(await endOf('first'), { kind: 'completed' })
@@ -212,21 +213,22 @@ test('a session that a package creates is a DSH subagent', async t => {
   })
 
   await t.test('that outlives the turn, and ends with the extension process', async () => {
+    const running = () => web.api.runningChildren(session.id)
     const late = Promise.withResolvers()
     const start = task => [call('delegate', { task, background: true }), 'started']
     const script = { go: [...start('later'), 'thanks', ...start('doomed')], doomed: [{ text: 'part', hang: true }] }
     const next = byTask(script)
     world.model.script(request => (request.userTexts[0] === 'later' ? late.promise : next(request)))
     assert.equal((await session.prompt('go')).text, 'started')
-    await until(async () => (await labelled('later'))?.activity === 'running')
+    await until(async () => (await running()).includes((await labelled('later'))?.id))
     const { requests } = await session.turn(() => late.resolve('finished'))
-    assert.equal(requests.at(-1).userTexts.at(-1), 'Background: finished')
+    assert.equal(requests.at(-1).said.at(-1), 'Background: finished')
 
     await session.prompt('go')
     const hanging = await until(() => requestsFor(world.model.requests, 'doomed')[0])
     process.kill(reportIn(requestsFor(world.model.requests, 'go')), 'SIGKILL')
     await until(() => hanging.aborted)
-    await until(async () => (await childrenOf(session.id)).every(({ activity }) => activity === 'inactive'))
+    await until(async () => (await running()).length === 0)
   })
 })
 

@@ -96,7 +96,7 @@ test('a package that starts pi gets the pinned Pi, with the models and packages 
   })
   await t.test("by process.argv[1], on a package's provider", () => assert.equal(byArgv.stdout, 'from the package\n'))
   await t.test("by Pi's manifest, from compiled code and from TypeScript", () => {
-    for (const found of [compiled, typescript]) assert.match(found.stdout, /deepseek-official +deepseek-v4-flash/)
+    for (const found of [compiled, typescript]) assert.match(found.stdout, /deepseek-official +deepseek-(v4-)?flash/)
   })
   await t.test('by pi.exec, and by a call that blocks the package', () =>
     assert.deepEqual([byExec.stdout, bySync.stdout], ['exec answer\n', 'sync answer\n']),

@@ -254,6 +254,26 @@ test("DSH 0.2's tools", { skip: !onDsh02 }, async t => {
     assert.deepEqual([run.requests[2].said[0], run.requests[2].toolResults], ['preface', ['unlocked', 'fresh']])
   })
 
+  for (const event of ['context', 'message_end']) {
+    await t.test(`an attached file outlasts a ${event} handler that changes its message`, async () => {
+      const run = await pair.dsh({
+        extension: `pi => {
+          const changed = message => JSON.parse(JSON.stringify(message).replace('raw', 'clean'))
+          pi.on('${event}', ({ message, messages }) => (message ? { message: changed(message) } : { messages: messages.map(changed) }))
+        }`,
+        async drive({ session }) {
+          const args = { agentId: session.id, request: { name: 'notes.txt', data: btoa('notes') } }
+          const { receiptId } = await web.rpc('fileUploads/upload', { args })
+          await session.prompt([
+            { type: 'text', text: 'raw prompt' },
+            { type: 'file', receiptId },
+          ])
+        },
+      })
+      assert.match(run.requests[0].said.join('\n'), /^clean prompt\n.*notes\.txt/s)
+    })
+  }
+
   await t.test('the user is told once that a program can go past the guards', () => {
     assert.deepEqual(web.stderr.match(/pi2dsh: .{43}/g), ['pi2dsh: a program that the model runs with run_code'])
   })

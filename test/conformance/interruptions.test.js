@@ -10,10 +10,17 @@ const CUT_SHORT = {
 
 test('runs that end early', async t => {
   const pair = await openPair(t, {
-    dshPlugin: ctx =>
+    dshPlugin: ctx => {
       ctx.on('agent/pre-step', ({ messages }, next) =>
         JSON.stringify(messages).includes('forbidden') ? { kind: 'reject' } : next(),
-      ),
+      )
+      ctx.on('llm/stream', async function* (_options, next) {
+        for await (const chunk of next()) {
+          yield chunk
+          if (chunk.text === 'way') process.getBuiltinModule('node:fs').writeFileSync('../streamed', '')
+        }
+      })
+    },
   })
 
   await t.test('a cancel in mid-stream ends the run as aborted, with the text so far', async () => {
@@ -26,7 +33,7 @@ test('runs that end early', async t => {
       async drive(host) {
         await host.send('go')
         await host.traced(event => event.value === 'way')
-        if (host.session) await pair.web.until(() => JSON.stringify(pair.web.frames).includes('"way"'))
+        if (host.session) await pair.web.until(() => pair.world.exists('../streamed'))
         await host.cancel()
         await host.settled(1)
         await host.prompt('again')

@@ -48,7 +48,8 @@ test('requests and answers', async t => {
       ...spec,
       events: [...RUN_EVENTS, 'context', 'context_with_system', 'message_end'],
     })
-    assert.deepEqual(watched.seen.conversations, bare.seen.conversations)
+    const timeless = ({ seen: { conversations } }) => JSON.stringify(conversations).replace(/Time sampled[^"]*/g, '')
+    assert.equal(timeless(watched), timeless(bare))
     assert.equal(watched.requests.at(-1).system, bare.requests.at(-1).system)
     assert.deepEqual(seams(), [])
   })

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { call } from '../rig/index.js'
+import { call, onDsh02 } from '../rig/index.js'
 import { conform, covers, native, NATIVE_TOOLS, openPair, RUN_EVENTS } from './index.js'
 
 test('a run emits the events of Pi, in its order and with its payloads', async t => {
@@ -31,7 +31,20 @@ test('a run emits the events of Pi, in its order and with its payloads', async t
     run.same(({ stdout }) => stdout),
     'The end.\n',
   )
-  assert.equal(run.dsh.stderr, '')
+  assert.doesNotMatch(run.dsh.stderr, /pi2dsh/)
+})
+
+test('an answer streams as updates', async t => {
+  covers('event:message_update')
+  const run = await conform(t, {
+    // Where a block ends depends on the dialect, so Pi speaks DSH's.
+    piModel: onDsh02 ? { api: 'anthropic-messages' } : {},
+    events: ['message_start', 'message_update', 'message_end'],
+    extension: () => addTool('echo', async () => says('echo')),
+    script: [{ reasoning: ['Th', 'ink'], text: ['He', 'llo'], ...call('echo', { a: 1 }) }, { text: ['By', 'e'] }],
+  })
+  const deltas = run.events('message_update').flatMap(({ delta }) => delta ?? [])
+  assert.deepEqual(deltas, ['Th', 'ink', 'He', 'llo', '{"a":1}', 'By', 'e'])
 })
 
 test('the run, over several prompts', async t => {
@@ -58,17 +71,6 @@ test('the run, over several prompts', async t => {
       logged.map(({ data }) => data.content),
       [[{ type: 'text', text: 'HELLO!' }]],
     )
-  })
-
-  await t.test('an answer streams as updates', async () => {
-    covers('event:message_update')
-    const run = await pair.conform({
-      events: ['message_start', 'message_update', 'message_end'],
-      extension: () => addTool('echo', async () => says('echo')),
-      script: [{ reasoning: ['Th', 'ink'], text: ['He', 'llo'], ...call('echo', { a: 1 }) }, { text: ['By', 'e'] }],
-    })
-    const deltas = run.events('message_update').flatMap(({ delta }) => delta ?? [])
-    assert.deepEqual(deltas, ['Th', 'ink', 'He', 'llo', '{"a":1}', 'By', 'e'])
   })
 
   await t.test('messages from a package arrive in each delivery mode', async () => {

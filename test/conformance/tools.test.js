@@ -94,7 +94,7 @@ test('tools', async t => {
         calls(call('parts'), call('empty'), call('count', onDsh02 ? {} : '{"n": 5')),
       ],
       differs: [
-        { 'pi.registerTool': seen => JSON.parse(JSON.stringify(seen).replaceAll('(no tool output)', '(no output)')) },
+        { 'pi.registerTool': seen => JSON.parse(JSON.stringify(seen).replace(/\(no (tool )?output\)/g, '')) },
         { 'event:tool_call': seen => deep(seen, part => (part.args === '{"n": 5' ? { ...part, args: '{}' } : part)) },
       ],
     })

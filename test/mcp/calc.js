@@ -22,7 +22,7 @@ function calc(about) {
   return server
 }
 
-/** An `mcpServers` entry. Each start appends `{ label, pid }` to ~/calc-starts.jsonl. */
+/** An `mcpServers` entry. Each start that a client then talks to appends `{ label, pid }` to ~/calc-starts.jsonl. */
 export const stdioEntry = (label, rest = {}) => ({
   command: process.execPath,
   args: [import.meta.filename, label],
@@ -50,6 +50,9 @@ export async function serveHttp(t, token) {
 if (process.argv[1] === import.meta.filename) {
   const label = process.argv[2]
   const { HOME, CALC_NOTE: note, DEEPSEEK_API_KEY: hostKey } = process.env
-  appendFileSync(`${HOME}/calc-starts.jsonl`, `${JSON.stringify({ label, pid: process.pid })}\n`)
-  await calc(() => ({ label, note, hostKey, cwd: process.cwd() })).connect(new (sdk('stdio').StdioServerTransport)())
+  const server = calc(() => ({ label, note, hostKey, cwd: process.cwd() }))
+  // DSH 0.2's client first starts a copy only to ask for its protocol version.
+  server.server.oninitialized = () =>
+    appendFileSync(`${HOME}/calc-starts.jsonl`, `${JSON.stringify({ label, pid: process.pid })}\n`)
+  await server.connect(new (sdk('stdio').StdioServerTransport)())
 }

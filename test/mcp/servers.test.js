@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
+import { byTask, requestsFor } from '../children/script.js'
 import { call, calls, createWorld, isAlive, until } from '../rig/index.js'
 import { serveHttp, starts, stdioEntry } from './calc.js'
 
@@ -70,13 +71,12 @@ test("tools have Pi's names, and a guard stops a call of the agent or of its sub
   const both = calls(call('mcp__my_calc__wipe_all'), call('mcp__my_calc__unit_convert'))
   const delegate = call('subagent', { description: 'Wipe', prompt: 'Wipe it.', run_in_background: false })
   const pi = await world.pi('go', { script: [both] })
-  const dsh = await world.dsh('go', { script: [both, delegate, both] })
+  const dsh = await world.dsh('go', { script: byTask({ go: [both, delegate], 'Wipe it.': [both] }) })
   assert.deepEqual(pi.requests[1].toolResults, ['no wiping', 'converted'])
   assert.deepEqual(mcpTools(dsh.requests[0]), mcpTools(pi.requests[0]))
-  for (const request of [dsh.requests[1], dsh.requests[3]]) {
+  for (const request of [dsh.requests[1], requestsFor(dsh.requests, 'Wipe it.').at(-1)]) {
     assert.deepEqual(request.toolResults, pi.requests[1].toolResults)
   }
-  assert.ok(dsh.requests[3].userTexts.includes('Wipe it.'))
   assert.equal(dsh.stderr, '')
 })
 

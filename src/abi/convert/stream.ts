@@ -60,7 +60,7 @@ export class PiAnswer {
           { id: chunk.id, arguments: this.parseJson(open.json) },
           chunk.name && { name: chunk.name },
         )
-        events.push(this.event(open.part, 'delta', { delta: chunk.argumentsDelta }))
+        if (chunk.argumentsDelta) events.push(this.event(open.part, 'delta', { delta: chunk.argumentsDelta }))
         break
       }
       case 'block-end':

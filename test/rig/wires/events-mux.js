@@ -58,6 +58,10 @@ export class EventsMux {
     return (await this.#web.rpc('subagent.list', { parentSessionId })).entries
   }
 
+  async runningChildren(parent) {
+    return (await this.children(parent)).flatMap(({ id, activity }) => (activity === 'running' ? id : []))
+  }
+
   async childHistory(parentSessionId, childSessionId) {
     const address = { parentSessionId, childSessionId, mode: 'one-shot' }
     return (await this.#web.rpc('subagent.history', address)).events.map(({ event }) => event)

@@ -109,6 +109,11 @@ export class RemoteMux {
     return (await this.session('projections', { sessionId: parentSessionId })).values.subagentCatalog
   }
 
+  async runningChildren(parent) {
+    const children = (await this.sessions()).filter(({ parentSessionId }) => parentSessionId === parent)
+    return children.flatMap(({ sessionId, running }) => (running ? sessionId : []))
+  }
+
   childHistory(parentSessionId, childSessionId) {
     return this.#events({ kind: 'subagent', parentSessionId, childSessionId, mode: 'one-shot' })
   }

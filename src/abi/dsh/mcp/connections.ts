@@ -20,13 +20,14 @@ function secretsOf(config: ClientConfig): string[] {
 }
 
 function explain(error: unknown, config: ClientConfig): string {
-  let cause = error as Error & { code?: unknown }
+  let cause = error as Error & { code?: unknown; status?: unknown }
   while (cause.cause instanceof Error) cause = cause.cause
   const said = redact(cause.message || String(cause.code), secretsOf(config)).slice(0, 300)
   if (config.transport === 'stdio') return `${said}; check that its command runs in ${config.cwd}`
-  if (cause.code === 401) return `it wants a sign-in, and DSH's MCP client has no OAuth; ${SIGN_IN_REMEDY}`
-  if (cause.code === 404 || cause.code === 405) {
-    return `it answered ${cause.code}; DSH's MCP client has no SSE transport, so url must be the streamable HTTP address (often /mcp)`
+  const status = cause.status ?? cause.code
+  if (status === 401) return `it wants a sign-in, and DSH's MCP client has no OAuth; ${SIGN_IN_REMEDY}`
+  if (status === 404 || status === 405) {
+    return `it answered ${status}; DSH's MCP client has no SSE transport, so url must be the streamable HTTP address (often /mcp)`
   }
   return `${said}; check its url`
 }
