@@ -31,7 +31,7 @@ for (const host of hostNames.filter(name => hostNamed(name).profiles.includes('w
       assert.equal(kind, 'success', text)
       return JSON.parse(text)
     }
-    await session.prompt('first')
+    assert.deepEqual((await session.prompt('first')).reason, { kind: 'completed' })
 
     await t.test('an agent is announced once, while it is idle, and has a directory', async () => {
       assert.deepEqual(await use('starts'), [[session.id, 'startup', 'idle']])
