@@ -40,7 +40,8 @@ export class HostLink {
     }
   }
 
-  private async current(): Promise<Host> {
+  /** The running host, once there is one. */
+  async current(): Promise<Host> {
     const signal = AbortSignal.timeout(WAIT_MS)
     while (!this.host || this.host.pool.closed) {
       await once(this.arrivals, 'host', { signal }).catch(cause => {

@@ -3,7 +3,9 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { CommandInvocation, CommandResult } from '@deepseek-ai/dsh-commands'
 import type { GenerateOptions, StreamChunk } from '@deepseek-ai/dsh-llm'
 import { failed } from '../abi/convert/chunks.ts'
-import { profileOf } from '../abi/dsh/compat/profile.ts'
+import { abortable } from '../abi/dsh/abortable.ts'
+import { profileOf, servesProgram } from '../abi/dsh/compat/profile.ts'
+import { rowStarted } from '../abi/dsh/compat/row-start.ts'
 import { messageOf } from '../abi/protocol/channel.ts'
 import { LoginCommands } from './commands.ts'
 import { Logins } from './logins.ts'
@@ -11,6 +13,9 @@ import { Routes } from './routes.ts'
 
 export const name = 'pi2dsh-login'
 export const inject = ['commands', 'llm']
+
+/** The Python SDK gives DSH 30 s to start. A first install of packages can take longer. */
+const START_WAIT_MS = 20_000
 
 function addCommand(
   ctx: Context,
@@ -49,7 +54,7 @@ async function* withLoginHint(
   }
 }
 
-export function apply(ctx: Context): void {
+function serve(ctx: Context): void {
   const routes = new Routes(ctx)
   ctx.provide('pi2dshRoutes', routes)
   ctx.provide('pi2dshLogins', new Logins(routes))
@@ -72,4 +77,23 @@ export function apply(ctx: Context): void {
     { prepend: true },
   )
   ctx.on('llm/stream', (options, next) => (served(options.provider) ? next() : withLoginHint(options, next())))
+}
+
+/** A program names its provider as soon as every row has started, and DSH refuses one that is no route by then. */
+async function awaitRoutes(ctx: Context): Promise<void> {
+  const signal = AbortSignal.timeout(START_WAIT_MS)
+  try {
+    await rowStarted(ctx, '@pi2dsh/plugin', signal)
+    if (ctx.get('pi2dsh')) await abortable(ctx.get('pi2dshRoutes')!.complete(), signal)
+  } catch (error) {
+    const why = signal.aborted ? 'the packages are still loading; run again once they have' : messageOf(error)
+    process.stderr.write(`pi2dsh: some of Pi's providers may be missing from this run: ${why}\n`)
+  }
+}
+
+export async function apply(ctx: Context): Promise<void> {
+  if (!servesProgram(ctx)) return serve(ctx)
+  // Nobody can use a plugin's services until its start has ended, so they belong to one inside this row.
+  await ctx.plugin({ name, inject, apply: serve })
+  await awaitRoutes(ctx)
 }

@@ -112,6 +112,13 @@ export class Routes {
     if (this.stale) await (this.updating ??= this.update().finally(() => (this.updating = undefined)))
   }
 
+  /** Lists the routes that only a process can name: those of packages and of models.json. */
+  async complete(): Promise<void> {
+    const { hasPackages } = await this.link.current()
+    if (hasPackages) await this.update()
+    else if (modelsFileTime() !== undefined) await this.updateIfStale()
+  }
+
   /** Looks for a provider that is no route yet: it may be in a file that no process has read, or list no models so far. */
   async search(provider: string): Promise<void> {
     await this.updateIfStale()

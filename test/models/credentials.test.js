@@ -36,7 +36,7 @@ test("DSH's own routes on Pi's logins", async t => {
   const outputs = []
   const first = await loginSession(web)
   const routes = await web.until(() =>
-    picker(first, ['absent']).then(listed => listed.saved && listed.anthropic && listed),
+    picker(first, ['absent']).then(listed => listed.kimi && listed.anthropic && listed),
   )
 
   async function ask(provider, model = routes[provider][0]) {
@@ -71,7 +71,7 @@ test("DSH's own routes on Pi's logins", async t => {
     assert.deepEqual(Object.values(await web.api.describeCredentials(refs)), [
       { configured: true, source: 'pi-login', writable: false },
       { configured: false, writable: false },
-      { configured: true, source: 'env', writable: false },
+      { configured: true, source: 'env', writable: onDsh02 },
     ])
   })
 
@@ -79,7 +79,7 @@ test("DSH's own routes on Pi's logins", async t => {
     assert.equal(await ask('deepseek-official'), 'done')
     vendors.apiKeys.push('saved-on-the-page')
     await web.api.setCredential('SAVED_KEY', 'saved-on-the-page')
-    assert.equal(await ask('saved'), 'acme answers')
+    assert.equal(await ask('saved', 'theirs'), 'acme answers')
     assert.match(world.read('$DSH_HOME/.credentials.yaml'), /saved-on-the-page/)
   })
 
@@ -118,7 +118,7 @@ test("DSH's own routes on Pi's logins", async t => {
     outputs.push(web.stdout, web.stderr)
     world.configure({}, [...rowsFor(vendors), ...off])
     await web.restart()
-    assert.equal(await ask('saved'), 'acme answers')
+    assert.equal(await ask('saved', 'theirs'), 'acme answers')
     assert.match(await ask('kimi'), /PI2DSH_OAUTH_KIMI_CODING, which is not set|Select an available model/)
     assert.equal(web.stderr, '')
   })
