@@ -13,7 +13,8 @@ for (const host of hostNames.filter(name => hostNamed(name).profiles.includes('w
       files: { 'a.txt': 'A' },
       script: [call('read', { file_path: 'a.txt' })],
     })
-    const name = world.path('$DSH_HOME/profiles/web/port-probe.mjs')
+    world.write('$DSH_HOME/profiles/web/probe/package.json', { name: 'port-probe', version: '1.0.0' })
+    const name = world.path('$DSH_HOME/profiles/web/probe/index.mjs')
     const entryPoints = [join(import.meta.dirname, 'port-probe.js')]
     await build({
       entryPoints,

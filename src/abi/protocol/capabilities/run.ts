@@ -20,7 +20,6 @@ export const runRows = {
   'pi.registerPendingNamespace': same,
   'pi.getPendingNamespaces': same,
   'pi.events': same,
-  'ctx.cwd': same,
   'ctx.isIdle': same,
   'ctx.signal': same,
   'ctx.hasPendingMessages': same,
@@ -28,6 +27,9 @@ export const runRows = {
   'ctx.getSystemPromptOptions': same,
   'ctx.waitForIdle': same,
   'ctx.tools': same,
+  'ctx.cwd': differs(
+    "On DSH 0.2 it follows the session's working directory, as do process.cwd() and pi.exec. In the call of a DSH subagent it is that agent's directory. Project resources stay those of the folder in which the session began.",
+  ),
   'event:input': differs(
     "It does not fire for DSH's own slash commands, and the source of a user's prompt is always interactive. It fires when DSH delivers a message: for steering at the next step, and for a queued prompt as a new run, not as a follow-up. Messages that DSH plugins add arrive as custom messages of type dsh:<plugin>.",
   ),
@@ -35,7 +37,7 @@ export const runRows = {
     "The base prompt is DSH's, given as customPrompt, so system messages come when that prompt changes. DSH delivers skills and context files itself, so Pi's sections for them are sent only when a handler changes them.",
   ),
   'event:context': differs(
-    "DSH's own context messages (instructions, skill catalog, runtime state) are not in the list and are always sent. DSH's log keeps the unchanged conversation.",
+    "DSH's own context messages (instructions, skill catalog, runtime state, the time) are not in the list and are always sent. DSH's log keeps the unchanged conversation.",
   ),
   'event:context_with_system': differs(
     'Changes to messages and to the prompt text apply. Tool declarations do not; use setActiveTools.',
@@ -48,7 +50,7 @@ export const runRows = {
   ),
   'event:tool_execution_update': differs("Only tools of packages report progress; DSH's native tools have none."),
   'event:tool_call': differs(
-    "Native tools have Pi's names and arguments, plus DSH's workdir, run_in_background, replace_all and sandbox_permissions when set. A rewrite into several edits denies the call; limit and context on grep and find are ignored. The conversation keeps the arguments as the model wrote them. It also fires for the calls of Code Mode programs and of DSH's subagents.",
+    "Native tools have Pi's names and arguments, plus DSH's workdir, run_in_background, replace_all and sandbox_permissions when set. What terminal_send types is a bash command. After a change of directory, paths are absolute. A rewrite into several edits denies the call; limit and context on grep and find are ignored. The conversation keeps the arguments as the model wrote them. It also fires for the calls of Code Mode programs and of DSH's subagents.",
   ),
   'event:tool_result': differs(
     "A native result has DSH's text and no details, and a native error cannot become a success. In Code Mode, a native result whose text was replaced reaches the program as an error with the new text. If a session's first such handler is added while a batch of calls runs, the model gets its changes to that batch and DSH's log keeps the originals.",
@@ -64,7 +66,7 @@ export const runRows = {
   'event:user_bash': unavailable('DSH has no ! commands.'),
   'event:cache_warming_decision': unavailable('DSH makes the model requests and does not warm prompt caches.'),
   'pi.registerTool': differs(
-    'constrainedSampling is ignored, and the name run_code is reserved. DSH words an empty result, and moves text past its inline limit (50,000 bytes by default) to a file. A DSH native tool in the same batch may hold up a parallel call. In Code Mode a program gets { content, structuredContent }.',
+    'constrainedSampling is ignored, and the name run_code is reserved. DSH 0.1 words an empty result, and DSH moves text past its inline limit (50,000 bytes by default) to a file. A DSH native tool in the same batch may hold up a parallel call. In Code Mode a program gets { content, structuredContent }.',
   ),
   'pi.registerCommand': differs(
     "DSH's name for it is lower case, with - for other characters, and starts with pi- when the name is invalid or taken.",
@@ -78,7 +80,7 @@ export const runRows = {
   ),
   'pi.getAllTools': differs("It lists DSH's native tools under Pi's names in place of Pi's built-in ones."),
   'ctx.executeTool': differs(
-    "A native tool runs in DSH, under its approval and sandbox, and returns DSH's text. DSH edits only a file that was read or written before, and applies several edits one by one.",
+    "A native tool runs in DSH, under its approval and sandbox, and returns DSH's text. A command ends at its timeout and never becomes a background job. DSH edits only a file that was read or written before, and applies several edits one by one.",
   ),
   'ctx.abort': differs(
     "It cancels DSH's turn. As after any cancel, later requests hold the partial answer, and DSH's own text for a call that was cut short.",

@@ -42,5 +42,7 @@ export const sessionRows = {
   'ctx.navigateTree': unavailable("DSH's log is linear; use ctx.fork."),
   'ctx.ui.select': differs('DSH also lets the user type an answer; one that is not an option counts as dismissed.'),
   'ctx.ui.editor': differs('The text is shown with the question; the user keeps it or types a replacement.'),
-  'ctx.ui.notify': differs('Headless prints it: on stdout from a command, otherwise on stderr.'),
+  'ctx.ui.notify': differs(
+    'Headless prints it: on stdout from a command (as a text event under --json), otherwise on stderr.',
+  ),
 } satisfies Rows
