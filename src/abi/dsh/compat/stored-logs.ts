@@ -26,8 +26,8 @@ export interface StoredLog {
 export interface Repairer {
   /** Resolves to whether DSH should read the log again. Rejects if it needs a repair that could not be made. */
   repair(log: StoredLog): Promise<boolean>
-  /** Hears of such a failure when no caller of DSH would. */
-  failed(error: unknown): void
+  /** Hears of such a failure with a child of the session that is opening, which opens all the same. */
+  failed(error: unknown, sessionId: string): void
 }
 
 interface Migrated {
@@ -113,7 +113,7 @@ export function onRefusedLog(ctx: Context, repairer: Repairer): void {
     let again = false
     for (const { type, data } of migrated.events) {
       if (type !== 'subagent/catalog' || data.mode !== 'unknown') continue
-      if (await repair(data.childId).catch(repairer.failed)) again = true
+      if (await repair(data.childId).catch(error => repairer.failed(error, id))) again = true
     }
     return again ? migrate!.call(this, id, ...rest) : migrated
   }

@@ -6,6 +6,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { messageOf } from '../../protocol/channel.ts'
 import { placesOf } from '../compat/profile.ts'
 import { checksLogs, onRefusedLog, type StoredLog } from '../compat/stored-logs.ts'
+import { noticesOf, shownIn } from './notices.ts'
 
 export const name = 'pi2dsh-repair'
 
@@ -13,17 +14,14 @@ function installRepair(ctx: Context): void {
   /** By session id. The page opens a session several times at once. */
   const running = new Map<string, Promise<boolean>>()
 
-  function say(level: 'info' | 'warning', text: string, sessionId?: string): void {
-    process.stderr.write(`pi2dsh: ${text}\n`)
-    ctx.emit('pi2dsh/notice', { level, text }, sessionId)
-  }
+  const say = noticesOf(ctx)
 
   async function repair(log: StoredLog): Promise<boolean> {
     const { repairLog } = await import('./repair.ts')
     const outcome = await repairLog(log, placesOf(ctx).home)
     if (outcome.kind === 'repaired') {
       const text = `Repaired session ${log.id}, which DSH refused because of what an earlier @pi2dsh/plugin wrote into it. The original is ${outcome.original}`
-      say('info', text, log.id)
+      say('info', text, shownIn(outcome.header))
     }
     return outcome.kind !== 'left'
   }
@@ -34,7 +32,7 @@ function installRepair(ctx: Context): void {
       running.set(log.id, repairing)
       return repairing
     },
-    failed: error => say('warning', messageOf(error).replace(/^pi2dsh: /, '')),
+    failed: (error, sessionId) => say('warning', messageOf(error).replace(/^pi2dsh: /, ''), sessionId),
   })
 }
 

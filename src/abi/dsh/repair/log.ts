@@ -5,6 +5,8 @@ export interface Header {
   version: number
   id: string
   parentSession?: string
+  /** 0 for a session of the user's, 1 for its children, and so on. */
+  delegationDepth: number
   /** In format 0, how many events a fork inherited. */
   seedLength?: number
 }

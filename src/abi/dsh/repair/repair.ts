@@ -8,11 +8,11 @@ import { messageOf } from '../../protocol/channel.ts'
 import type { StoredLog } from '../compat/stored-logs.ts'
 import { withEarlyMessagesMoved } from './early-messages.ts'
 import { decodeLog, encodeLog, replaceLog } from './log-file.ts'
-import { isWhole, linesOf, type Log } from './log.ts'
+import { type Header, isWhole, linesOf, type Log } from './log.ts'
 import { withPayloadsMended } from './payloads.ts'
 
 export type Outcome =
-  | { kind: 'repaired'; original: string }
+  | { kind: 'repaired'; original: string; header: Header }
   /** Someone else has repaired it since DSH read it. */
   | { kind: 'sound' }
   | { kind: 'left' }
@@ -57,7 +57,7 @@ async function attemptRepair(stored: StoredLog, home: string): Promise<Outcome |
     await stored.forgetPositions(log.header.version)
     return replaceLog(path, bytes, encodeLog(path, mended))
   })
-  return original ? { kind: 'repaired', original } : undefined
+  return original ? { kind: 'repaired', original, header: log.header } : undefined
 }
 
 /** Rejects, with the log as it was, when a repair is due and cannot be written. */
