@@ -5,6 +5,7 @@ import type {} from '@deepseek-ai/dsh-agent-presets'
 import type { CompactionEngine } from '@deepseek-ai/dsh-compaction'
 import type { GenerateOptions, StreamChunk } from '@deepseek-ai/dsh-llm'
 import type { CompactionReason } from '../protocol/sessions.ts'
+import { abortable } from './abortable.ts'
 import { eventsOf, keyOf, messageOfEvent, pluginMessage } from './compat/log.ts'
 import { isRedispatch, redispatch } from './compat/redispatch.ts'
 import { compactionOf } from './history.ts'
@@ -44,11 +45,9 @@ export function installCompaction(host: Host): void {
     const shadowed = eventsOf(agent.session).flatMap(event =>
       ids.has(messageOfEvent(event)?.id) ? [keyOf(event)!] : [],
     )
-    const choice = await running.channel.call.beforeCompact(
-      id,
-      { reason: reasonOf(agent), shadowed },
-      options.signal ?? new AbortController().signal,
-    )
+    const { signal = new AbortController().signal } = options
+    const asking = running.channel.call.beforeCompact(id, { reason: reasonOf(agent), shadowed }, signal)
+    const choice = await abortable(asking, signal)
     if ('cancel' in choice) throw new Error('a Pi package cancelled the compaction')
     if ('summary' in choice) {
       yield { type: 'block-start', index: 0, blockType: 'text' }
@@ -82,10 +81,16 @@ export function installCompaction(host: Host): void {
   ctx.on('pi2dsh/process', running =>
     running.channel.serve({
       async compact(id, inTurn, signal) {
-        const { agent } = host.conversations.get(id)!
+        const conversation = host.conversations.get(id)!
+        const { agent } = conversation
         const engine = engineOf(ctx, agent)
-        // Inside a turn, this trigger is the one that compacts whatever the size.
-        if (inTurn) return (await engine.compactIfNeeded(agent, 'context-overflow', signal)) !== null
+        if (inTurn) {
+          // Inside a turn, this trigger is the one that compacts whatever the size.
+          const result = await conversation.betweenSteps(stopped =>
+            engine.compactIfNeeded(agent, 'context-overflow', AbortSignal.any([signal, stopped])),
+          )
+          return result !== null
+        }
         await agent.whenIdle()
         return (await engine.compactNow(agent, signal)) !== null
       },

@@ -39,6 +39,8 @@ interface Turn {
   concludedByDsh: boolean
   /** Hands Pi what it lacks of an answer that was cut off. */
   sendRest?: () => void
+  /** What `betweenSteps` has started. */
+  work?: Promise<unknown>
 }
 
 export class Conversation {
@@ -237,6 +239,15 @@ export class Conversation {
     }
   }
 
+  /** Runs `work` while DSH waits for Pi. The turn outlasts it even on Stop: DSH refuses a log in which the two cross. */
+  async betweenSteps<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const { turn } = this
+    if (!turn || !this.advancing) throw new Error('the turn has ended')
+    const started = work(turn.signal)
+    turn.work = Promise.allSettled([turn.work, started])
+    return started
+  }
+
   wake(running: ExtensionProcess): void {
     this.process = running
     this.agent.followup(this.mail.placeholder())
@@ -277,6 +288,7 @@ export class Conversation {
       turn.plan = await this.unlessGone(running, abortable(running.channel.call.advance(this.id, input), turn.signal))
     } finally {
       this.advancing = false
+      await turn.work
     }
     if (turn.plan?.loadout) this.tools.apply(turn.plan.loadout)
     return turn.plan
