@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict'
+import { join } from 'node:path'
 import { test } from 'node:test'
 import { createWorld, host, onDsh02 } from '../rig/index.js'
 import { marksIn } from './sender.js'
 import { senderWorld, User } from './user.js'
 
-const sentIn = ({ requests }) => marksIn(requests.at(-1).text)
+const sentIn = ({ requests }) => marksIn(requests.at(-1).userTexts)
 
 function shouter(pi) {
   pi.on('input', ({ text }) =>
@@ -16,8 +17,10 @@ function shouter(pi) {
 const censor = `export const apply = ctx =>
   void ctx.on('agent/pre-step', ({ messages }, next) => JSON.stringify(messages).includes('forbidden') ? { kind: 'reject' } : next())`
 
-test('a message waits until the log can take it', async t => {
-  const world = await createWorld(t, { ...senderWorld, extensions: { 'shouter.js': shouter } })
+const packages = [...senderWorld.packages, join(import.meta.dirname, 'sloppy-provider.js')]
+
+test('the log gets only what it can take, when it can take it', async t => {
+  const world = await createWorld(t, { ...senderWorld, extensions: { 'shouter.js': shouter }, packages })
   const rows = [{ insert: [{ id: 'censor', name: world.write('$ROOT/censor.mjs', censor) }] }]
   world.configure(world.config, rows)
   const web = await world.web()
@@ -33,7 +36,7 @@ test('a message waits until the log can take it', async t => {
   }
 
   const prompted = await sendEarly('<early1>')
-  await t.test('one from before the first prompt goes with it', async () => {
+  await t.test('a message from before the first prompt goes with it', async () => {
     assert.deepEqual(sentIn(await prompted.session.prompt('<prompt1>')), ['<early1>', '<prompt1>'])
   })
 
@@ -60,23 +63,42 @@ test('a message waits until the log can take it', async t => {
   await stopped.command('release')
   assert.deepEqual((await blocked.session.prompt('forbidden <prompt3>')).reason, { kind: 'blocked' })
   await blocked.rest()
+  const compacting = await User.create(world, web)
+  await compacting.do({ kind: 'prompt' })
+  await compacting.do({ kind: 'interrupt', at: 'compaction', end: 'stop' })
+  const sloppy = await User.create(world, web)
+  await sloppy.command('sloppy')
+  assert.equal((await sloppy.session.prompt('go')).text, 'results: 1')
   await web.restart()
 
   await t.test('the session opens again, and has the message once', async () => {
     assert.deepEqual(sentIn(await prompted.session.prompt('<next1>')), ['<early1>', '<prompt1>', '<next1>'])
   })
 
-  await t.test('it outlasts a shutdown, and so does a first prompt that was stopped before its request', async () => {
-    const turn = await stopped.session.prompt('<next2>')
-    assert.deepEqual(sentIn(turn), ['<early2>', '<prompt2>', '<next2>'])
-    if (onDsh02) assert.match(turn.requests[0].text, /stopped\.txt/)
-  })
+  await t.test(
+    'a waiting message outlasts a shutdown, and so does a first prompt that was stopped before its request',
+    async () => {
+      const turn = await stopped.session.prompt('<next2>')
+      assert.deepEqual(sentIn(turn), ['<early2>', '<prompt2>', '<next2>'])
+      if (onDsh02) assert.match(turn.requests[0].text, /stopped\.txt/)
+    },
+  )
 
   await t.test('a prompt that another plugin refused does not come back with it', async () => {
     assert.deepEqual(sentIn(await blocked.session.prompt('<next3>')), ['<early3>', '<next3>'])
   })
 
-  await t.test('it outlasts a crash', async () => {
+  await t.test('the session opens again after Stop during a compaction that a handler started', async () => {
+    assert.ok(compacting.session.events('compaction/end')[0].data.error)
+    await compacting.do({ kind: 'prompt' })
+  })
+
+  await t.test("the session opens again after a sloppy answer of a package's provider", async () => {
+    const { data } = (await sloppy.session.history()).find(({ type }) => type === 'assistant/message')
+    assert.deepEqual(data.usage, { inputTokens: 2, outputTokens: 0 })
+  })
+
+  await t.test('a waiting message outlasts a crash', async () => {
     const { session } = await sendEarly('<early4>')
     assert.equal(web.stderr, '')
     await web.restart('SIGKILL')

@@ -57,7 +57,12 @@ export default function (pi) {
   pi.on('before_agent_start', () => next.atStart && { message: custom(take('atStart')) })
   pi.on('context', () => reach('context'))
   pi.on('turn_end', () => reach('turn_end'))
-  pi.on('session_before_compact', ({ preparation }) => {
+  pi.on('agent_end', (_, ctx) => {
+    // With too little to compact, the run counts as held all the same.
+    if (next.hold === 'compaction') ctx.compact({ onError: () => void reach('compaction') })
+  })
+  pi.on('session_before_compact', async ({ preparation }) => {
+    await reach('compaction')
     const { firstKeptEntryId, tokensBefore, previousSummary = '', messagesToSummarize } = preparation
     if (next.inCompaction) pi.sendMessage(custom(take('inCompaction')), { triggerTurn: false })
     const summary = `Summary ${marksIn([previousSummary, messagesToSummarize]).join(' ')}`

@@ -80,15 +80,25 @@ export function toPiUsage(usage: TokenUsage | undefined): PiAi.Usage {
   }
 }
 
-/** A package's own stream may leave counts out. */
+/** DSH does not open a log in which a count is anything but a whole number from 0 up. */
+function toCount(tokens: number | undefined): number {
+  const count = Math.round(Number(tokens))
+  return Number.isSafeInteger(count) && count > 0 ? count : 0
+}
+
+/** A package's own stream may leave counts out, or estimate them. */
 export function toDshUsage(usage: Partial<PiAi.Usage> | undefined): TokenUsage {
-  const { input, output, cacheRead, cacheWrite, reasoning } = usage ?? {}
+  const [cacheReadTokens, cacheWriteTokens, reasoningTokens] = [
+    usage?.cacheRead,
+    usage?.cacheWrite,
+    usage?.reasoning,
+  ].map(toCount)
   return {
-    inputTokens: input || 0,
-    outputTokens: output || 0,
-    ...(!!cacheRead && { cacheReadTokens: cacheRead }),
-    ...(!!cacheWrite && { cacheWriteTokens: cacheWrite }),
-    ...(!!reasoning && { reasoningTokens: reasoning }),
+    inputTokens: toCount(usage?.input),
+    outputTokens: toCount(usage?.output),
+    ...(!!cacheReadTokens && { cacheReadTokens }),
+    ...(!!cacheWriteTokens && { cacheWriteTokens }),
+    ...(!!reasoningTokens && { reasoningTokens }),
   }
 }
 
