@@ -34,7 +34,7 @@ export const configSchema = z.strictObject({
     .record(z.string(), z.union([z.boolean(), z.string(), z.number()]))
     .default({})
     .describe('Values for the flags that packages declare with registerFlag.'),
-  strict: z.boolean().default(false).describe('Refuse to start when a package is missing or fails to load.'),
+  strict: z.boolean().default(false).describe('Run no turn or tool while a package is missing or fails to load.'),
   trustProject: z.boolean().default(false).describe("Load every project's .pi/ resources and MCP files."),
   importPiSettings: z.boolean().default(false).describe('Also run the packages and extensions of your own Pi set-up.'),
   mcp: z.boolean().default(true).describe("Mount the servers in Pi's MCP files and from registerMcpServer."),
@@ -47,7 +47,16 @@ export const configSchema = z.strictObject({
     .describe("The Node.js that runs the packages. By default DSH's own, else the first on PATH that is new enough."),
 })
 
-export type Config = z.output<typeof configSchema>
+export type Config = z.output<typeof configSchema> & {
+  /** Set when the user's config could not be read. The other keys then turn nothing on. */
+  mistakes?: string[]
+}
+
+const keyIn = (shape: object, typed: string): string | undefined =>
+  Object.keys(shape).find(known => known.toLowerCase() === typed.trim().toLowerCase())
+
+/** The key of the config that the user means by `typed`, if any. */
+export const configKeyOf = (typed: string): string | undefined => keyIn(configSchema.shape, typed)
 
 /** Reads keys in any letter case, and takes a key with nothing after it as absent. */
 function normalize(value: unknown, schema: z.core.$ZodType): unknown {
@@ -66,7 +75,7 @@ function normalize(value: unknown, schema: z.core.$ZodType): unknown {
   if (!(schema instanceof z.ZodObject) || typeof value !== 'object' || !value || Array.isArray(value)) return value
   const result: Record<string, unknown> = {}
   for (const [typed, item] of Object.entries(value)) {
-    const key = Object.keys(schema.shape).find(known => known.toLowerCase() === typed.trim().toLowerCase())
+    const key = keyIn(schema.shape, typed)
     // A key that is given twice stays as typed, so that it is reported.
     if (!key || (key !== typed && (key in value || key in result))) result[typed] = item
     else if (item !== null) result[key] = normalize(item, schema.shape[key])
@@ -94,6 +103,14 @@ export function parseConfig(input: unknown): { config: Config } | { mistakes: st
   const { data, error } = configSchema.safeParse(normalize(input ?? {}, configSchema))
   return data ? { config: data } : { mistakes: error.issues.flatMap(issue => explain(issue)) }
 }
+
+/** The config, or one that holds only its mistakes. */
+export function readConfig(input: unknown): Config {
+  const parsed = parseConfig(input)
+  return 'config' in parsed ? parsed.config : { ...configSchema.parse({ mcp: false }), mistakes: parsed.mistakes }
+}
+
+export const hasPackages = (config: Config): boolean => config.importPiSettings || packageEntries(config).length > 0
 
 export function packageEntries({ piPackages }: Config): PackageEntry[] {
   return piPackages.flatMap((entry, index) =>

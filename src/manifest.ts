@@ -3,6 +3,7 @@ import { createRequire } from 'node:module'
 import { dirname } from 'node:path'
 
 interface Manifest {
+  name: string
   version: string
   engines: { node: string }
   dependencies?: Record<string, string>
@@ -15,6 +16,8 @@ const manifest: Manifest = requireHere(path)
 
 /** The folder that holds the plugin's package.json and `entry/`. */
 export const pluginRoot = dirname(path)
+
+export const pluginName = manifest.name
 
 export const pluginVersion = manifest.version
 

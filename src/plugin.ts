@@ -2,9 +2,12 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { installCompaction } from './abi/dsh/compaction.ts'
 import { installChildren } from './abi/dsh/children/index.ts'
-import { canHostPackages } from './abi/dsh/compat/seams.ts'
+import { placesOf } from './abi/dsh/compat/profile.ts'
+import { missingSeams } from './abi/dsh/compat/seams.ts'
 import { serveDialogs } from './abi/dsh/dialogs.ts'
 import { serveExec } from './abi/dsh/exec.ts'
+import { refuseTools, refuseTurns, refuseUnseenCalls } from './abi/dsh/faults/refusal.ts'
+import { isSecondRow, rowMistakes } from './abi/dsh/faults/row-mistakes.ts'
 import { installHeadless } from './abi/dsh/headless.ts'
 import { planHeadStart } from './abi/dsh/head-start.ts'
 import { Host } from './abi/dsh/host.ts'
@@ -17,29 +20,26 @@ import { installPiCommand } from './abi/dsh/pi-command.ts'
 import { installReplacement } from './abi/dsh/replacement.ts'
 import { installSessions } from './abi/dsh/sessions.ts'
 import { installWeb } from './abi/dsh/web/index.ts'
-import { type Config as Settings, parseConfig } from './config.ts'
+import { messageOf } from './abi/protocol/channel.ts'
+import { type Config as Settings, hasPackages, readConfig } from './config.ts'
 
 export const name = 'pi2dsh'
 
 export const inject = ['agents', 'commands', 'llm', 'systemPrompt', 'tools']
 
-/** A Standard Schema. It prints its findings because DSH says nothing about a bad edit to a running profile. */
+/** A Standard Schema that refuses nothing: DSH would go on without the plugin, and so without its guards. */
 export const Config = {
   '~standard': {
     version: 1,
     vendor: name,
-    validate(input: unknown): { value: Settings } | { issues: { message: string }[] } {
-      const parsed = parseConfig(input)
-      if ('config' in parsed) return { value: parsed.config }
-      for (const mistake of parsed.mistakes) process.stderr.write(`pi2dsh: ${mistake}\n`)
-      return { issues: parsed.mistakes.map(message => ({ message })) }
-    },
+    validate: (input: unknown): { value: Settings } => ({ value: readConfig(input) }),
   },
 } as const
 
 const features = [
   installChildren,
   installLoopHooks,
+  ({ ctx, setAside }: Host) => refuseUnseenCalls(ctx, () => setAside.hasGuards),
   installGuards,
   installHeadless,
   installPiCommand,
@@ -53,10 +53,31 @@ const features = [
   installSessions,
 ]
 
+/** On a DSH that cannot run packages, nobody can tell which of them are guards. */
+function standDown(ctx: Context, config: Settings, cause: string): void {
+  dropEarly()
+  const mistaken = config.mistakes !== undefined || rowMistakes(ctx, placesOf(ctx)).length > 0
+  const denies = mistaken || hasPackages(config)
+  const effect = denies ? ' Every tool call is denied while packages are listed.' : ''
+  const message = `pi2dsh: ${cause}, so no Pi package runs, guards included.${effect} Update @pi2dsh/plugin.`
+  process.stderr.write(`${message}\n`)
+  if (mistaken || config.strict) refuseTurns(ctx, () => message)
+  else if (denies) refuseTools(ctx, () => message)
+}
+
 export async function apply(ctx: Context, config: Settings): Promise<void> {
-  if (!canHostPackages(ctx, config.strict)) return dropEarly()
-  const host = new Host(ctx, config)
-  for (const install of features) install(host)
+  // The first row says what is wrong. This covers the case that the user then turns that one off.
+  if (isSecondRow(ctx))
+    return refuseTools(ctx, () => 'pi2dsh: two rows started the plugin; remove one of them and restart DSH')
+  const missing = missingSeams(ctx)
+  if (missing.length > 0) return standDown(ctx, config, `this DSH has no ${missing.join(', ')}`)
+  let host: Host
+  try {
+    host = new Host(ctx, config)
+    for (const install of features) install(host)
+  } catch (error) {
+    return standDown(ctx, config, `the plugin could not start on this DSH (${messageOf(error)})`)
+  }
   planHeadStart(host)
   await host.start()
 }

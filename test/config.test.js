@@ -37,14 +37,6 @@ test('a mistake names the key and what was expected', () => {
   assert.match(mistakes({ flags: { a: [] } }), /^flags\.a: expected boolean or string or number/)
 })
 
-test('DSH reports a wrong key, and does not start without the guards that it may hide', async t => {
-  const world = await createWorld(t, { config: { piPackage: ['x'] } })
-  const { code, stderr, requests } = await world.dsh('hello')
-  assert.notEqual(code, 0)
-  assert.match(stderr, /^pi2dsh: config has the unknown or repeated key "piPackage"; expected one of piPackages/)
-  assert.equal(requests.length, 0)
-})
-
 test('each bad entry gets one message and the others work, unless strict is set', async t => {
   const world = await createWorld(t, {
     packages: [
@@ -55,9 +47,12 @@ test('each bad entry gets one message and the others work, unless strict is set'
       '$ROOT/plain.js',
       piExample('hello.ts'),
       '$ROOT/twin.js',
+      '$ROOT/comma',
     ],
     files: {
       '$ROOT/empty/package.json': { name: 'empty' },
+      '$ROOT/comma/package.json': '\uFEFF{\r\n  "pi": { "extensions": ["main.js",] }\r\n}',
+      '$ROOT/comma/main.js': () => {},
       '$ROOT/throws.js': () => JSON.parse('{'),
       '$ROOT/syntax.ts': 'export default (',
       '$ROOT/plain.js': 'export const nothing = 1',
@@ -71,6 +66,7 @@ test('each bad entry gets one message and the others work, unless strict is set'
   const expected = [
     /^pi2dsh: piPackages\[0\] "\.\/missing"/,
     /^pi2dsh: piPackages\[1\] .*has no extensions/,
+    /^pi2dsh: piPackages\[7\] .*comma\/package\.json is not valid JSON.*a trailing comma before line 2 column 36/,
     /^pi2dsh: throws: .*failed to load: .*JSON.* remove it from piPackages/,
     /^pi2dsh: syntax: .*failed to load: /,
     /^pi2dsh: plain: .*default export is not a function/,
@@ -85,6 +81,6 @@ test('each bad entry gets one message and the others work, unless strict is set'
   world.configure({ ...world.config, strict: true })
   const strict = await world.dsh('greet')
   assert.notEqual(strict.code, 0)
-  assert.match(strict.stderr, /`strict` is set/)
+  assert.match(strict.stderr, /`strict` is set[^]*throws: .*failed to load/)
   assert.equal(strict.requests.length, 0)
 })

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import { type Config, packageEntries } from '../../config.ts'
+import { type Config, hasPackages, packageEntries } from '../../config.ts'
 import { Logs } from '../logs/files.ts'
 import { maskSecrets } from '../logs/secrets.ts'
 import type { Contributions, LoadOptions, LoadReport, Notice, Report, Surface } from '../protocol/api.ts'
@@ -13,10 +13,12 @@ import { LOCK_FILE, type Places, type Problem } from '../protocol/packages.ts'
 import { parentOf } from './compat/agents.ts'
 import { createScope } from './compat/imports.ts'
 import { placesOf, type Profile, profileOf, servesProgram } from './compat/profile.ts'
+import { Halt } from './faults/halt.ts'
 import { holdCallsUntilSuccessor } from './faults/handover.ts'
 import { IdleLimit, isIdle } from './faults/idle.ts'
 import { SetAside } from './faults/set-aside.ts'
 import type { Conversation } from './loop/conversation.ts'
+import { NoNodeError } from './node.ts'
 import { Pool } from './pool.ts'
 import type { ExtensionProcess } from './process.ts'
 import type { Session } from './session.ts'
@@ -62,6 +64,7 @@ export class Host {
   readonly pool = new Pool(this)
   readonly logs: Logs
   readonly setAside: SetAside
+  readonly halt: Halt
   readonly idleLimit: IdleLimit
   /** By session id. A subagent has no entry of its own. */
   readonly sessions = new Map<string, Session>()
@@ -77,19 +80,23 @@ export class Host {
     this.places = placesOf(ctx)
     this.profile = profileOf(ctx)
     this.logs = new Logs(this.places.home)
+    this.halt = new Halt(this)
     this.setAside = new SetAside(this)
     this.idleLimit = new IdleLimit(this)
     ctx.provide('pi2dsh', this)
     ctx.effect(() => () => {
       const stopped = this.pool.close()
-      if (this.profile !== 'headless' && this.setAside.hasGuards) holdCallsUntilSuccessor(this, stopped)
+      if (this.profile !== 'headless' && this.setAside.guardNames.length > 0) holdCallsUntilSuccessor(this, stopped)
       return stopped
     })
     ctx.on('pi2dsh/loaded', (_, report) => void (this.contributions = report))
     ctx.on('pi2dsh/process', started =>
       started.channel.serve({
         progress: line => void process.stderr.write(`pi2dsh: ${maskSecrets(line)}\n`),
-        report: problem => this.report(problem, this.sessionOn(started)?.id),
+        report: problem => {
+          if (started.phase === 'loading' && problem.severity === 'error') this.halt.noteError(started, keyOf(problem))
+          this.report(problem, this.sessionOn(started)?.id)
+        },
       }),
     )
   }
@@ -104,26 +111,33 @@ export class Host {
     const { flags, importPiSettings, trustProject, timeouts } = this.config
     const { places, surface } = this
     const [entries, setAside] = [packageEntries(this.config), this.setAside.names]
-    return { entries, places, surface, flags, importPiSettings, trustProject, timeouts, setAside }
+    const partial = this.halt.mistakes.length > 0
+    return { entries, partial, places, surface, flags, importPiSettings, trustProject, timeouts, setAside }
   }
 
   get hasPackages(): boolean {
-    return this.config.importPiSettings || packageEntries(this.config).length > 0
+    return hasPackages(this.config)
   }
 
   /** Whether a session in `cwd` could have any Pi resource. */
   needsProcess(cwd: string): boolean {
+    // Nothing can lift the halt within a headless run, and a package's command would end it with success.
+    if (this.profile === 'headless' && this.halt.reason()) return false
     // Only Pi's code can say whether the project of an MCP file is trusted.
     const asksTrust = this.config.mcp && !this.config.trustProject && existsSync(join(cwd, '.mcp.json'))
     return this.hasPackages || asksTrust || existsSync(join(cwd, '.pi'))
   }
 
-  /** Loads the packages. Only with `strict` does it wait for them, and reject if one is not in order. */
+  /** Loads the packages. Only with `strict` does it wait for them. Never rejects. */
   async start(): Promise<void> {
-    if (!this.hasPackages) return this.dropPins().catch(error => this.reportFailure(error))
-    const loading = this.pool.warm().then(spare => spare.loaded)
-    if (!this.config.strict) return void loading.catch(error => this.reportFailure(error))
-    if (!(await loading).complete) throw new Error('pi2dsh: a package did not load, and `strict` is set; see above')
+    if (this.halt.mistakes.length > 0) return
+    const failed = (error: unknown): void => {
+      // The first session that needs a Node says that there is none.
+      if (!(error instanceof NoNodeError)) this.reportFailure(error)
+    }
+    if (!this.hasPackages) return this.dropPins().catch(failed)
+    const loading = this.pool.warm().catch(failed)
+    if (this.config.strict) await loading
   }
 
   /** Once the last entry is gone, one more process runs, to remove its pins and its folders in the store. */

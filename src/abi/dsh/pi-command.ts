@@ -43,7 +43,7 @@ async function status(host: Host, session: Session | undefined): Promise<string>
     lines.push('', ...describePackage(pkg, session, host.setAside.names.includes(pkg.name)))
     lines.push(...own.map(({ severity, message }) => `  ${severity}: ${message}`))
   }
-  if (packages.length === 0 && !host.hasPackages)
+  if (packages.length === 0 && !host.hasPackages && host.halt.mistakes.length === 0)
     lines.push(
       '',
       `No package is loaded. List some under piPackages in ${join(host.places.profile, 'cordis.patch.yml')}.`,
@@ -51,6 +51,8 @@ async function status(host: Host, session: Session | undefined): Promise<string>
   host.ctx.emit('pi2dsh/status', session, lines)
   const others = problems.filter(problem => !packages.some(({ name }) => name === problem.package))
   if (others.length > 0) lines.push('', ...others.map(problem => `${problem.severity}: ${describeProblem(problem)}`))
+  const halted = host.halt.reason(session?.agent)
+  if (halted) throw new Error([halted, '', ...lines].join('\n'))
   return lines.join('\n')
 }
 

@@ -114,7 +114,14 @@ export class Pool {
     this.reaper.close()
   }
 
-  private async start(cwd: string): Promise<ExtensionProcess> {
+  private start(cwd: string): Promise<ExtensionProcess> {
+    return this.load(cwd).catch(error => {
+      this.host.halt.noteFailedStart(error)
+      throw error
+    })
+  }
+
+  private async load(cwd: string): Promise<ExtensionProcess> {
     const { host } = this
     const node = await this.node()
     const piRoot = await ensurePi(host.places.home, () => withNodeFirst(process.env, node))
@@ -129,19 +136,19 @@ export class Pool {
     } catch (error) {
       await started.stop()
       const culprit = (await started.exited)?.package
-      if (started.outdated || (culprit && !started.skipped.includes(culprit))) return this.start(cwd)
+      if (started.outdated || (culprit && !started.skipped.includes(culprit))) return this.load(cwd)
       throw error
     }
     if (report.stale || started.outdated) {
       await started.stop()
       // The version that was set aside is no longer the one that loads.
       if (report.stale) host.setAside.clear()
-      return this.start(cwd)
+      return this.load(cwd)
     }
     // Another process rolled a package back while this one started without it.
     if (started.skipped.some(name => !host.setAside.names.includes(name))) {
       await started.stop()
-      return this.start(cwd)
+      return this.load(cwd)
     }
     host.ctx.emit('pi2dsh/loaded', started, report)
     return started

@@ -1,5 +1,6 @@
 /** Reads and writes files that hold one JSON object. */
 import { readFileSync } from 'node:fs'
+import { visit } from 'jsonc-parser'
 import { replaceFile } from './replace.ts'
 
 export type JsonObject = Record<string, unknown>
@@ -8,17 +9,34 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
+/** The place of the first flaw. `JSON.parse` gives none for some, and its message quotes the text, tokens included. */
+function flawIn(text: string): string | undefined {
+  let place: string | undefined
+  visit(
+    text,
+    {
+      onError(_code, offset, _length, line, column) {
+        const comma = /^[\]}]/.test(text.slice(offset)) && text.slice(0, offset).trimEnd().endsWith(',')
+        place ??= `${comma ? 'a trailing comma before ' : ''}line ${line + 1} column ${column + 1}`
+      },
+    },
+    { disallowComments: true },
+  )
+  return place
+}
+
 /** The object in `file`, or undefined when there is no such file. Any other failure throws and names the file. */
 export function readJson(file: string): JsonObject | undefined {
+  let text = ''
   let value: unknown
   try {
-    value = JSON.parse(new TextDecoder().decode(readFileSync(file)))
+    text = new TextDecoder().decode(readFileSync(file))
+    value = JSON.parse(text)
   } catch (cause) {
-    const { code, message } = cause as NodeJS.ErrnoException
+    const { code } = cause as NodeJS.ErrnoException
     if (code === 'ENOENT' || code === 'ENOTDIR') return undefined
     if (code) throw new Error(`${file} cannot be read (${code})`, { cause })
-    // The parser's own message quotes the text, which may hold a token.
-    const place = /line \d+ column \d+/.exec(message)?.[0]
+    const place = flawIn(text)
     throw new Error(`${file} is not valid JSON in UTF-8${place ? ` (${place})` : ''}`, { cause })
   }
   if (!isObject(value)) throw new Error(`${file} does not hold a JSON object`)

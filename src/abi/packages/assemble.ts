@@ -5,7 +5,7 @@ import type { Item } from './entries.ts'
 import type { Site } from './history.ts'
 import { providePins, settlePins, type Loaded, type Outcome, type Want } from './pins.ts'
 import type { Progress } from './progress.ts'
-import { findResources, hasContent, hasFilter, identify } from './resources.ts'
+import { findResources, hasContent, hasFilter, identify, manifestFlaw } from './resources.ts'
 import { openSnapshot } from './snapshot-check.ts'
 
 export interface Resolution {
@@ -55,6 +55,8 @@ export async function assemble(plan: Plan, progress: Progress): Promise<Resoluti
       const root = snapshot?.root ?? found
       const local = snapshot?.local ?? item.source.type === 'local'
       const resources = await findResources(root, item.filter, local)
+      const flaw = manifestFlaw(root)
+      if (flaw) problems.push({ package: item.label, severity: 'error', message: `has a damaged manifest: ${flaw}` })
       const filteredOut =
         !hasContent(resources) && hasFilter(item.filter) && hasContent(await findResources(root, {}, local))
       if (ready)
@@ -65,7 +67,7 @@ export async function assemble(plan: Plan, progress: Progress): Promise<Resoluti
         )
         const identity = identify(root, snapshot?.name ?? fallbackName)
         packages.push({ ...identity, source: item.written, root, scope, ...resources, notes })
-      } else if (item.kind === 'profile' || (!filteredOut && resources.themes.length === 0)) {
+      } else if (!flaw && (item.kind === 'profile' || (!filteredOut && resources.themes.length === 0))) {
         // In Pi's own settings, a package of themes and one that is switched off are both ordinary.
         throw new Error(
           filteredOut

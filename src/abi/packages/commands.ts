@@ -2,7 +2,8 @@
 import { printable, reportText, verdictLine } from './inspect/text.ts'
 import { withProgress } from './progress.ts'
 import type { ResolveOptions } from './resolve.ts'
-import { absolutePath, withoutCredentials } from './source.ts'
+import { withoutCredentials } from '../files/credentials.ts'
+import { absolutePath } from './source.ts'
 
 export type CommandOptions = ResolveOptions & { cwd: string; signal: AbortSignal }
 

@@ -5,7 +5,8 @@ import type { PackageEntry, Problem } from '../protocol/packages.ts'
 import { readJsonIfSound } from '../files/json.ts'
 import type { Want } from './pins.ts'
 import type { Filter } from './resources.ts'
-import { parseSource, withoutCredentials, type Source } from './source.ts'
+import { withoutCredentials } from '../files/credentials.ts'
+import { parseSource, type Source } from './source.ts'
 
 /** A list of packages, as in `piPackages` or in one of Pi's settings files. */
 export interface Listing {
@@ -78,7 +79,8 @@ export async function findOnDisk(
   }
   const root = join(base, kind === 'pi' ? 'npm' : '', 'node_modules', source.name)
   const manifest = readJsonIfSound(join(root, 'package.json'))
-  if (!manifest) return undefined
+  // A copy whose manifest is damaged is still the one that the user means, and loading it reports the damage.
+  if (!manifest) return existsSync(join(root, 'package.json')) ? realpathSync(root) : undefined
   if (source.wanted && source.wanted !== manifest.version) {
     const { default: semver } = await import('semver')
     // A tag such as `latest` can be judged only by the registry, so any installed version stands for it.

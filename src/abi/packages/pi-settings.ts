@@ -1,10 +1,10 @@
 /** Reads a folder of Pi's, the agent directory or a project's `.pi`, and never writes to it. */
-import { existsSync, statSync } from 'node:fs'
+import { existsSync, readdirSync, statSync } from 'node:fs'
 import { dirname, join, relative, sep } from 'node:path'
 import type { PackageEntry, Problem, ResolvedPackage } from '../protocol/packages.ts'
 import type { Listing } from './entries.ts'
 import { isObject, readJson, type JsonObject } from '../files/json.ts'
-import { byKind, hasContent, identify, KINDS, packageManager } from './resources.ts'
+import { byKind, hasContent, identify, KINDS, manifestFlaw, packageManager } from './resources.ts'
 
 export interface PiFolder {
   listing: Listing
@@ -65,6 +65,7 @@ export async function readPiFolder(folder: string, scope: ResolvedPackage['scope
       .filter(({ enabled, metadata }) => enabled && (metadata.source !== 'auto' || metadata.baseDir === folder))
       .map(item => item.path),
   )
+  for (const message of damagedManifests(join(folder, 'extensions'))) problems.push({ severity: 'error', message })
   const blank = () => ({ ...byKind(() => []), scope, notes: [] })
   const loose: ResolvedPackage[] = []
   for (const path of resources.extensions) {
@@ -77,6 +78,11 @@ export async function readPiFolder(folder: string, scope: ResolvedPackage['scope
   const name = scope === 'project' ? 'project' : 'pi-settings'
   if (hasContent(rest)) loose.push({ ...blank(), ...rest, name, source: folder, root: folder })
   return { listing, loose, problems }
+}
+
+function damagedManifests(extensions: string): string[] {
+  if (!statSync(extensions, { throwIfNoEntry: false })?.isDirectory()) return []
+  return readdirSync(extensions).flatMap(name => manifestFlaw(join(extensions, name)) ?? [])
 }
 
 function extensionRoot(file: string, extensions: string): string {

@@ -8,13 +8,15 @@ import { readPiFolder } from './pi-settings.ts'
 
 export interface ResolveOptions {
   entries: PackageEntry[]
+  /** Entries may be missing, so no pin is dropped. */
+  partial?: boolean
   places: Places
   importPiSettings: boolean
   /** Called only for work that takes some seconds. */
   progress(line: string): void
 }
 
-export async function planProfile({ entries, places, importPiSettings }: ResolveOptions): Promise<Plan> {
+export async function planProfile({ entries, partial, places, importPiSettings }: ResolveOptions): Promise<Plan> {
   const own: Listing = { name: 'piPackages', entries, base: places.profile, kind: 'profile' }
   const imported = importPiSettings ? await readPiFolder(pi.getAgentDir(), 'user') : undefined
   const { items, problems, complete } = await planItems(imported ? [own, imported.listing] : [own])
@@ -24,7 +26,7 @@ export async function planProfile({ entries, places, importPiSettings }: Resolve
     items,
     loose: imported?.loose ?? [],
     problems: [...problems, ...(imported?.problems ?? [])],
-    complete: complete && !imported?.problems.length,
+    complete: complete && !partial && !imported?.problems.length,
   }
 }
 

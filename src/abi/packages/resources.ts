@@ -3,7 +3,7 @@ import { statSync } from 'node:fs'
 import { basename, dirname, extname, join } from 'node:path'
 import { pi } from '../../vendor/pi.ts'
 import type { Pi } from '../../vendor/types.ts'
-import { readJsonIfSound } from '../files/json.ts'
+import { readJson, readJsonIfSound } from '../files/json.ts'
 
 export const KINDS = ['extensions', 'skills', 'prompts', 'themes'] as const
 export type Kind = (typeof KINDS)[number]
@@ -40,6 +40,15 @@ export async function findResources(root: string, filter: Filter, local: boolean
   )
   if (resources.extensions[0] === root && !isFile(root)) resources.extensions = local ? folderEntry(root) : []
   return resources
+}
+
+/** What is wrong with the manifest in `root`. Pi passes over a damaged one, and so over all that it lists. */
+export function manifestFlaw(root: string): string | undefined {
+  try {
+    return void readJson(join(root, 'package.json'))
+  } catch (error) {
+    return `${(error as Error).message}, so what it lists is not loaded; correct the file`
+  }
 }
 
 export function isFile(path: string): boolean {

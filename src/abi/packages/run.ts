@@ -1,7 +1,7 @@
 /** Runs npm and git with no terminal to ask on. */
 import { spawn } from 'cross-spawn'
 import { withNodeFirst } from '../files/search-path.ts'
-import { withoutCredentials } from './source.ts'
+import { withoutCredentials } from '../files/credentials.ts'
 
 const LIMIT_MINUTES = 20
 const KEPT_CHARACTERS = 64_000

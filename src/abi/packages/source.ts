@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { withoutCredentials } from '../files/credentials.ts'
 import { expandHome } from '../files/home.ts'
 import { packageManager } from './resources.ts'
 
@@ -38,15 +39,6 @@ export type Source = RemoteSource | LocalSource
 
 const NPM_SPEC = /^((?:@[\w~][\w.~-]*\/)?[a-z\d~][\w.~-]*|@[\w~][\w.~-]*\/[\w.~-]+)\s*(?:@\s*([\w\s.^~<>=|*+-]*))?$/i
 const SCRIPT_FILE = /\.[cm]?[jt]sx?$/i
-
-/** Removes passwords and tokens from every URL in `text`. The user name of an SSH URL is no secret, and stays. */
-export function withoutCredentials(text: string): string {
-  return text
-    .replace(/(ssh:\/\/[^\s/:@]+):[^\s/]*@/gi, '$1@')
-    .replace(/((?:https?|git):\/\/)(?:[^\s/]*@|[^\s/:@]+:(?!\d+\/)[^\s@]*@)/gi, '$1')
-    .replace(/^(\s*git:\s*)(?!\s|git@|[a-z+]+:\/\/)[^\s/]*@/i, '$1')
-    .replace(/(https?:\/\/[^\s?]+)\?[^\s'"]*/gi, '$1')
-}
 
 /** Expands `~` and `file:` URLs, and starts a relative path at `base`. */
 export function absolutePath(path: string, base: string): string {

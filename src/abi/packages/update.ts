@@ -10,7 +10,7 @@ import { withProgress } from './progress.ts'
 import { planProject } from './project.ts'
 import { planProfile } from './resolve.ts'
 import { identify } from './resources.ts'
-import { withoutCredentials } from './source.ts'
+import { withoutCredentials } from '../files/credentials.ts'
 import { packageRoot, storePath } from './store.ts'
 
 interface Candidate {

@@ -11,6 +11,8 @@ export type Surface = 'web' | 'questions' | 'terminal' | 'none'
 
 export interface LoadOptions {
   entries: PackageEntry[]
+  /** The config has a mistake, so an entry that is not here may still be wanted. */
+  partial: boolean
   places: Places
   surface: Surface
   flags: Record<string, boolean | string | number>

@@ -1,16 +1,18 @@
 /**
  * The values that the extension host needs from DSH at every start. Everything else is a type, a service, or an import
  * that one feature makes when it is first used. A failed static import would abort DSH's boot, so these may be absent:
- * `canHostPackages` is asked before any of them is called.
+ * `missingSeams` is asked before any of them is called.
  */
 const absent = (): undefined => undefined
 
-const [scope, session, systemPrompt] = await Promise.all([
+const [boot, scope, session, systemPrompt] = await Promise.all([
+  import('@deepseek-ai/dsh-app-boot').catch(absent),
   import('@deepseek-ai/dsh-scope').catch(absent),
   import('@deepseek-ai/dsh-session').catch(absent),
   import('@deepseek-ai/dsh-system-prompt').catch(absent),
 ])
 
 export const createScope = scope?.createScope as NonNullable<typeof scope>['createScope']
+export const loadOptionalPatches = boot?.loadOptionalPatches
 export const logFormat: number = session?.SESSION_FORMAT_VERSION ?? Infinity
 export const renderPrompt = systemPrompt?.renderPrompt as NonNullable<typeof systemPrompt>['renderPrompt']

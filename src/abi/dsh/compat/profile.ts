@@ -3,15 +3,13 @@ import { fileURLToPath } from 'node:url'
 import type { Context } from '@deepseek-ai/cordis'
 import { defaultDataDir } from '../../files/home.ts'
 import type { Places } from '../../protocol/packages.ts'
+import { entriesOf } from './rows.ts'
 
 export type Profile = 'headless' | 'web' | 'other'
 
 /** Read from the loader's rows, because their services may start after ours. */
-function hasRow(ctx: Context, ...names: string[]): boolean {
-  const loader = ctx.get('loader') as
-    { entries(): Iterable<{ disabled: boolean; options: { name: string } }> } | undefined
-  return [...(loader?.entries() ?? [])].some(row => names.includes(row.options.name) && !row.disabled)
-}
+const hasRow = (ctx: Context, ...names: string[]): boolean =>
+  entriesOf(ctx).some(row => names.includes(row.options.name) && !row.disabled)
 
 export function profileOf(ctx: Context): Profile {
   if (hasRow(ctx, '@deepseek-ai/dsh-headless')) return 'headless'

@@ -1,8 +1,11 @@
 /** Counts each package's faults, sets aside one that keeps failing, and denies tool calls while a guard is missing. */
+import type { PackageStatus } from '../../protocol/api.ts'
+import { messageOf } from '../../protocol/channel.ts'
 import { GUARD_EVENTS } from '../../protocol/supervision.ts'
 import type { Host } from '../host.ts'
 import type { ExtensionProcess, Fault } from '../process.ts'
 import type { Session } from '../session.ts'
+import { KnownGuards } from './known-guards.ts'
 
 const MAX_FAULTS = 3
 
@@ -15,13 +18,22 @@ export class SetAside {
   private readonly faults = new Map<string, number[]>()
   /** Every package that has had a guard since the plugin started. A reload does not clear it. */
   private readonly guards = new Set<string>()
+  private readonly known: KnownGuards
   private readonly host: Host
 
   constructor(host: Host) {
     this.host = host
+    this.known = new KnownGuards(host.places, host.config)
+    host.ctx.on('pi2dsh/loaded', (_, { packages }) => this.remember(packages, false))
+    host.ctx.on('pi2dsh/prepare', ({ process: running, contributions }) => {
+      if (running && contributions) this.remember(contributions.packages, true)
+    })
     host.ctx.on('pi2dsh/process', running =>
       running.channel.serve({
-        guarding: name => void this.guards.add(name),
+        guarding: name => {
+          this.guards.add(name)
+          if (running.phase !== 'loading' && host.contributions) this.remember(host.contributions.packages, false)
+        },
         hung: name => this.hung(running, name),
         hungAtLoad: name => void (running.outdated || this.hungAtLoad(name)),
       }),
@@ -34,6 +46,11 @@ export class SetAside {
 
   get hasGuards(): boolean {
     return this.guards.size > 0
+  }
+
+  /** Every guard that the profile is known to have, from earlier runs too. */
+  get guardNames(): string[] {
+    return [...new Set([...this.guards, ...this.known.names])]
   }
 
   /** Why no tool may run for a session on this process, or on none, if a guard is missing there. */
@@ -81,8 +98,22 @@ export class SetAside {
     }
   }
 
+  private isGuard(name: string): boolean {
+    return this.guards.has(name) || this.known.has(name)
+  }
+
+  private remember(packages: PackageStatus[], opened: boolean): void {
+    if (this.host.halt.mistakes.length > 0) return
+    try {
+      this.known.learn(packages, this.guards, opened)
+    } catch (error) {
+      const message = `the next start will not know which packages check tool calls: ${messageOf(error)}`
+      this.host.report({ severity: 'warning', message })
+    }
+  }
+
   private explain(name: string): string {
-    const effect = this.guards.has(name)
+    const effect = this.isGuard(name)
       ? 'It checks tool calls, so every tool call is denied until then, or until it is removed from piPackages'
       : 'None of its tools or handlers run, guards included'
     return `${this.reasons.get(name)}. The package is set aside until /pi reload. ${effect}; see /pi logs ${name}.`
@@ -108,10 +139,13 @@ export class SetAside {
   }
 
   private missingGuards(running: ExtensionProcess | undefined): string[] {
-    if (!running) return [...this.guards]
-    return (this.host.sessionOn(running)?.contributions?.packages ?? [])
-      .filter(({ name, extensions }) => extensions.failed > 0 && this.guards.has(name))
+    if (!running) return this.guardNames
+    const packages = this.host.sessionOn(running)?.contributions?.packages
+    if (!packages) return []
+    return packages
+      .filter(({ name, extensions }) => extensions.failed > 0 && this.isGuard(name))
       .filter(({ events }) => !events.some(event => GUARD_EVENTS.includes(event)))
       .map(({ name }) => name)
+      .concat(this.known.absentFrom(packages))
   }
 }

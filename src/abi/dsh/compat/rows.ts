@@ -1,0 +1,53 @@
+/** The rows of the profile, as DSH's loader holds them and as the user wrote them. */
+import { readFileSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { parseArgs } from 'node:util'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Places } from '../../protocol/packages.ts'
+import { loadOptionalPatches } from './imports.ts'
+
+export const PATCH_FILE = 'cordis.patch.yml'
+
+export type Row = Record<string, unknown>
+
+interface Entry {
+  disabled: boolean
+  options: Row & { id: string; name: string }
+}
+
+export interface PatchFile {
+  path: string
+  text: string
+  /** Each either changes the row that has its `id`, or has rows to `insert`. */
+  patches: Row[]
+}
+
+export function entriesOf(ctx: Context): Entry[] {
+  const loader = ctx.get('loader') as { entries(): Iterable<Entry> } | undefined
+  return [...(loader?.entries() ?? [])]
+}
+
+/** The row that started `ctx`. */
+export const ownEntry = (ctx: Context): Entry | undefined => (ctx.fiber as { entry?: Entry }).entry
+
+/** The files in which the user changes rows. The loader has only their outcome, without what DSH skipped or replaced. */
+export function patchFiles({ home, profile }: Places): PatchFile[] {
+  const { patch = [] } = parseArgs({ options: { patch: { type: 'string', multiple: true } }, strict: false }).values
+  const paths = [join(profile, PATCH_FILE), join(dirname(home), PATCH_FILE), ...patch.map(path => resolve(`${path}`))]
+  return paths.flatMap(path => {
+    try {
+      return [{ path, text: readFileSync(path, 'utf8'), patches: (loadOptionalPatches?.('dsh', path) ?? []) as Row[] }]
+    } catch {
+      // The file is optional. One that does not parse is DSH's to report, and nothing of it is applied.
+      return []
+    }
+  })
+}
+
+/** Calls `listener` when DSH has applied an edit of those files. Many an edit does not restart the plugin. */
+export function onRowsApplied(ctx: Context, listener: () => void): void {
+  const on = ctx.on.bind(ctx) as (event: string, listener: (entry: unknown) => void) => void
+  // DSH 0.1 goes through every row. 0.2 does so only if the outcome differs, but it announces the end.
+  on('loader/partial-dispose', entry => void ((entry as Entry).options === ownEntry(ctx)?.options && listener()))
+  on('app-boot/config-reload', listener)
+}
