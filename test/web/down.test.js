@@ -36,7 +36,7 @@ test("ui.custom fails and says why when DSH refuses the page's channel", async t
 test('ui.custom follows the health of the browser half', async t => {
   const world = await createWorld(t, { packages })
   const user = await visit(world)
-  const { page, web, session } = user
+  const { page, session } = user
   /** Reloads the page with one of the plugin's modules changed on its way there. */
   async function reloadWith(name, change) {
     const edit = async route => {
@@ -45,7 +45,7 @@ test('ui.custom follows the health of the browser half', async t => {
       await route.fulfill({ json })
     }
     await page.route('**/pi2dsh/modules', edit, { times: 1 })
-    await page.reload()
+    await Promise.all([page.waitForResponse('**/pi2dsh/modules'), page.reload()])
   }
 
   await t.test('an open panel fails when the next page does not start, and so does a later one', async () => {
@@ -58,8 +58,7 @@ test('ui.custom follows the health of the browser half', async t => {
 
   await t.test('a service that the page lacks is named', async () => {
     await reloadWith('./compat/index.ts', source => source.replace(/(["'])slots\1/, '"slots", "absent"'))
-    assert.match(await toolResult(world, session), /web page is not running/)
-    await web.until(async () => failure('no service absent').test((await session.command('/ask')).text))
+    assert.match((await session.command('/ask')).text, failure('no service absent'))
   })
 
   await t.test('a page that works ends the fault, and one that stops drawing starts it again', async () => {

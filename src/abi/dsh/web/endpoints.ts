@@ -68,7 +68,10 @@ export function serveEndpoints(ctx: Context, host: Host, boards: Boards, health:
   const unloaded = new AbortController()
   ctx.effect(() => () => unloaded.abort())
   const endpoints: Endpoints = {
-    modules: () => browserModules(pluginRoot),
+    modules() {
+      health.recover()
+      return browserModules(pluginRoot)
+    },
     overview: () => overviewOf(host),
     async watch(payload, signal) {
       const { sessionId, cursor } = watchRequest.parse(payload)

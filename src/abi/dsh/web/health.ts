@@ -21,7 +21,7 @@ export class Health {
     for (const check of this.waiting) check()
   }
 
-  /** A page is drawing. */
+  /** A page is drawing, or is starting and will say so if it fails. */
   recover(): void {
     this.reason = undefined
   }
