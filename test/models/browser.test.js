@@ -2,6 +2,8 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { test } from 'node:test'
+// Loading this blocks the event loop, and DSH drops a socket that misses its pings. So it comes before any is open.
+import 'playwright-core'
 import { composerOf, sendFromComposer } from '../rig/browser.js'
 import { loginSession, takeCallbackPorts, worldWithVendors } from './steps.js'
 import { USER_CODE } from './vendors/index.js'

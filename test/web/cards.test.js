@@ -102,6 +102,27 @@ test('cards in the transcript', async t => {
     await plainCard('faulty').waitFor()
   })
 
+  await t.test(
+    "a subagent's conversation beside the main one has plain cards and no dock",
+    { skip: !onDsh02 },
+    async () => {
+      const replies = {
+        parent: [call('subagent', { description: 'a task', prompt: 'child task' })],
+        child: [call('todo', { action: 'list' }), 'child done'],
+      }
+      const reply = ({ userTexts }) =>
+        replies[userTexts.includes('delegate') ? 'parent' : 'child'].shift() ?? 'delegated'
+      await user.prompt('delegate', reply)
+      await page.getByRole('button', { name: '1 subagent' }).click()
+      await page.getByRole('button', { name: /in sidebar/ }).click()
+      const aside = page.locator('[data-sidebar-chat]')
+      await user.shows(aside, 'child done')
+      await aside.locator('.pi-card').getByRole('button', { name: 'Expand' }).click()
+      await user.shows(aside.locator('.pi-card'), '#6: f')
+      assert.equal(await page.locator('.pi-ruler').count(), 1)
+    },
+  )
+
   await t.test('a card still expands after its process has been ended', async () => {
     await session.command('/leave')
     await web.until(() => !isAlive(Number(world.read('pid'))))
