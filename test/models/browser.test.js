@@ -5,6 +5,7 @@ import { test } from 'node:test'
 // Loading this blocks the event loop, and DSH drops a socket that misses its pings. So it comes before any is open.
 import 'playwright-core'
 import { composerOf, sendFromComposer } from '../rig/browser.js'
+import { onDsh02 } from '../rig/index.js'
 import { loginSession, takeCallbackPorts, worldWithVendors } from './steps.js'
 import { USER_CODE } from './vendors/index.js'
 
@@ -31,8 +32,9 @@ test('/login on a blank session, in Chromium', async t => {
   }
   const link = question.getByRole('link', { name: /Open the sign-in page/ })
 
-  // DSH asks a user with no DeepSeek key for one.
-  await page.getByRole('button', { name: 'Configure later' }).click()
+  // DSH asks a user with no DeepSeek key for one, or to sign in to DeepSeek.
+  const onboarding = page.getByRole('dialog', { name: /get started/i })
+  await onboarding.getByRole('button', { name: onDsh02 ? 'Close' : 'Configure later' }).click()
   await sees(composer)
   await send('/login kimmi')
   await sees(page.getByText('Did you mean /login kimi-coding'))
@@ -63,6 +65,6 @@ test('/login on a blank session, in Chromium', async t => {
   await sees(page.getByRole('button', { name: /GPT-5.6 Luna/ }))
   await send('Who is there?')
   await sees(page.locator('[data-chat-flow-key]').getByText('openai-codex answers'))
-  assert.equal(await page.getByText('Add an API key to get started').count(), 0)
+  assert.equal(await onboarding.count(), 0)
   assert.deepEqual(page.errors, [])
 })

@@ -9,7 +9,7 @@ const renderer = `import { Text } from '@earendil-works/pi-tui'
 export default pi => pi.registerMessageRenderer('note', ({ content }) => new Text('Noted: ' + content, 0, 0))`
 
 test('the messages of a stored session are drawn by their renderer, in their places', async t => {
-  const world = await createWorld(t, { extensions: { notes: renderer } })
+  const world = await createWorld(t, { extensions: { 'notes.ts': renderer } })
   const stored = storeSession(world, 'rc.8/early-compacted')
   const user = await visit(world)
   await user.open(stored)
