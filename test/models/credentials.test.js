@@ -4,7 +4,7 @@ import { chmodSync } from 'node:fs'
 import { test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { piBin } from '../../scripts/repo.js'
-import { onDsh02, until } from '../rig/index.js'
+import { host, onDsh02, until } from '../rig/index.js'
 import {
   age,
   assertNoSecrets,
@@ -151,7 +151,8 @@ test('references in headless', async t => {
 
   await t.test("DSH's own provider answers the rest, if the user has switched it on", async () => {
     vendors.apiKeys.push('from-the-store')
-    const path = world.write('$ROOT/keys.yaml', { version: 1, refs: { SAVED_KEY: 'from-the-store' } })
+    const refs = { SAVED_KEY: 'from-the-store' }
+    const path = world.write('$ROOT/keys.yaml', host.release === '0.1.0' ? refs : { version: 1, refs })
     chmodSync(path, 0o600)
     const rows = [{ id: 'credentials', disabled: false, config: { path } }]
     assert.equal(await ask('saved', rows), 'acme answers\n')
