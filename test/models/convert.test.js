@@ -173,6 +173,15 @@ test('the system prompt is the last one that DSH has not emptied', async () => {
   assert.deepEqual([context.systemPrompt, context.messages], ['Be thorough.', []])
 })
 
+test('arguments that stream before their call has an id reach DSH only with the whole call', () => {
+  const call = { type: 'toolCall', id: 'c', name: 'bash', arguments: { command: 'ls' } }
+  const partial = { content: [{ ...call, id: '' }] }
+  const delta = { type: 'toolcall_delta', contentIndex: 0, delta: '{"command":"ls"}', partial }
+  const chunks = toChunks({ content: [call], stopReason: 'toolUse' }, [delta])
+  assert.ok(chunks.every(({ type }) => type !== 'tool-call-delta'))
+  assert.deepEqual(logged(chunks).content, [{ type: 'tool-call', id: 'c', name: 'bash', arguments: delta.delta }])
+})
+
 test('arguments that Pi could not parse reach DSH as the model wrote them', () => {
   const call = { type: 'toolCall', id: 'c', name: 'bash', arguments: { command: 'rm -r /tm' }, argumentsError: 'cut' }
   const message = { content: [call], stopReason: 'toolUse' }

@@ -38,6 +38,8 @@ export class DshAnswer {
         const started = this.start(index, 'toolCall')
         const { id = '', name } = part?.type === 'toolCall' ? part : {}
         this.blocks.get(index)!.json += event.delta
+        // Later DSH releases refuse a log with a piece of a call that has no id yet. The block's end has it whole.
+        if (!id) return started
         const delta = { id: id as CallId, ...(name && { name }), argumentsDelta: event.delta }
         return [...started, { type: 'tool-call-delta', index, ...delta }]
       }
