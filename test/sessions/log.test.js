@@ -68,7 +68,7 @@ test('the log gets only what it can take, when it can take it', async t => {
   await compacting.do({ kind: 'interrupt', at: 'compaction', end: 'stop' })
   const sloppy = await User.create(world, web)
   await sloppy.command('sloppy')
-  assert.equal((await sloppy.session.prompt('go')).text, 'results: 1')
+  assert.equal((await sloppy.session.prompt('go')).text, 'results: 3')
   await web.restart()
 
   await t.test('the session opens again, and has the message once', async () => {

@@ -1,7 +1,7 @@
 // A Pi extension whose provider gives answers that Pi takes and that DSH's log would not.
 import { createAssistantMessageEventStream } from '@earendil-works/pi-ai'
 
-const CALL_IDS = ['one']
+const CALL_IDS = ['one', 'one', '']
 
 const cost = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 }
 

@@ -1,4 +1,5 @@
 /** A model's answer, from Pi's events to DSH's chunks. */
+import { randomUUID } from 'node:crypto'
 import type { CallId, FinishReason, LlmFailure, StreamChunk } from '@deepseek-ai/dsh-llm'
 import type { PiAi } from '../../vendor/types.ts'
 import { toDshAnswer, toDshUsage } from './messages.ts'
@@ -17,6 +18,7 @@ export const failed = (failure: LlmFailure, aborted = false): StreamChunk => ({
 export class DshAnswer {
   /** By Pi's content index, in the order in which DSH first saw each. */
   private readonly blocks = new Map<number, { ended: boolean; json: string }>()
+  private readonly callIds = new Set<string>()
 
   push(event: Exclude<PiAi.AssistantMessageEvent, { type: 'done' | 'error' }>): StreamChunk[] {
     if (event.type === 'start') return []
@@ -78,6 +80,11 @@ export class DshAnswer {
     if (!block || this.blocks.get(index)?.ended) return []
     const started = this.start(index, part.type)
     const state = Object.assign(this.blocks.get(index)!, { ended: true })
+    if (block.type === 'tool-call') {
+      // DSH does not open a log in which a call has no id, or that of another call in its answer.
+      if (!block.id || this.callIds.has(block.id)) block.id = `call_${randomUUID().replaceAll('-', '')}` as CallId
+      this.callIds.add(block.id)
+    }
     // Given the text as the model wrote it, DSH refuses the call instead of running it with what could be parsed.
     if (block.type === 'tool-call' && part.type === 'toolCall' && part.argumentsError)
       block.arguments = state.json || '{'
