@@ -57,9 +57,9 @@ test('/login on a blank session, in Chromium', async t => {
   await sees(page.getByText('Signed in to GitHub Copilot'))
 
   await page.reload()
-  await page.getByRole('button', { name: /DeepSeek-V4[.\d]*-Flash/i }).click()
-  await sees(page.getByText('Model', { exact: true }))
-  await page.getByText('Model', { exact: true }).click()
+  // DSH 0.2 names no model that has no key, and then opens its list at once.
+  await page.getByRole('button', { name: onDsh02 ? 'Select model' : /DeepSeek-V4-Flash/i }).click()
+  if (!onDsh02) await page.getByText('Model', { exact: true }).click()
   await sees(page.getByText('GPT-5.6 Luna'))
   await page.getByText('GPT-5.6 Luna').first().click()
   await sees(page.getByRole('button', { name: /GPT-5.6 Luna/ }))
