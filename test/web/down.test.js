@@ -63,6 +63,7 @@ test('ui.custom follows the health of the browser half', async t => {
 
   await t.test('a page that works ends the fault, and one that stops drawing starts it again', async () => {
     await reloadWith('./keys.ts', source => source)
+    await page.locator('.pi-ruler').waitFor({ state: 'attached' })
     await user.send('/ask')
     await user.shows(user.panel, '>')
     await user.press('k', 'Enter')
