@@ -20,4 +20,9 @@ for (const folder of nested) {
   const hoisted = join(scope, basename(folder))
   if (!fs.existsSync(hoisted)) fs.symlinkSync(folder, hoisted, 'junction')
 }
+// The executable keeps ripgrep beside itself, and npm keeps it in a package.
+const suffix = process.platform === 'win32' ? '.exe' : ''
+const ripgrep = join(target, `@vscode/ripgrep-${process.platform}-${process.arch}/bin/rg${suffix}`)
+fs.mkdirSync(dirname(ripgrep), { recursive: true })
+copy(`${process.execPath.replace(/\.exe$/, '')}-rg${suffix}`, ripgrep)
 process.exit(0)

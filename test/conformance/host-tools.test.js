@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import { test } from 'node:test'
+import { byTask } from '../children/script.js'
 import { call, calls, onDsh02, piExample } from '../rig/index.js'
 import { native, openPair } from './index.js'
 
@@ -70,6 +71,7 @@ test("DSH 0.2's tools", { skip: !onDsh02 }, async t => {
     assert.deepEqual(Object.keys(run.seen.files), ['a.txt', 'c.txt', 'first.txt', 'sub/a.txt', 'sub/b.txt'])
     assert.deepEqual([world.exists('.git/hook'), world.exists('.git/later')], [false, false])
     assert.match(run.requests[1].toolResults[2], /is protected/)
+    assert.match(run.requests[3].toolResults.at(-3), /inner/)
   })
 
   await t.test("ctx.cwd, process.cwd() and pi.exec follow the session, and so do a package's calls", async () => {
@@ -252,6 +254,29 @@ test("DSH 0.2's tools", { skip: !onDsh02 }, async t => {
     })
     assert.match(JSON.stringify(run.requests[2].body.messages), /"tool_addition","tool":\{[^}]*"fresh"/)
     assert.deepEqual([run.requests[2].said[0], run.requests[2].toolResults], ['preface', ['unlocked', 'fresh']])
+  })
+
+  await t.test("a package's subagent tool takes the place of DSH's, in a forked subagent too", async () => {
+    const fork = call('subagent_fork', { description: 'a task', prompt: 'child' })
+    const run = await pair.dsh({
+      extension: () => addTool('subagent', async () => says('own')),
+      script: byTask({ go: [calls(call('subagent'), fork)], child: [call('subagent')] }),
+      async drive(host) {
+        await host.prompt('go')
+        await web.until(() =>
+          host.requests.some(({ said }) => said.some(text => text.startsWith('Background subagent'))),
+        )
+      },
+    })
+    assert.equal(run.requests[0].tool('subagent').description, 'The subagent tool')
+    assert.equal(run.requests.findLast(({ said }) => !said.includes('child')).toolResults[0], 'own')
+    assert.equal(run.requests.findLast(({ said }) => said.includes('child')).toolResults.at(-1), 'own')
+  })
+
+  await t.test('a tool that a package turns off is not offered to a program either', async () => {
+    const run = await pair.dsh({ preset: 'ptc', extension: pi => pi.setActiveTools(['read']) })
+    assert.match(run.requests[0].system, /^ +read: /m)
+    assert.doesNotMatch(run.requests[0].system, /^ +(subagent|write): /m)
   })
 
   for (const event of ['context', 'message_end']) {

@@ -5,6 +5,8 @@ import { GATEWAY_KEY } from '../services.js'
 
 const sent = (request, pattern) => request.userTexts.find(text => pattern.test(text)) ?? assert.fail(`no ${pattern}`)
 
+const effortOf = ({ body }) => body.reasoning_effort ?? body.output_config?.effort
+
 export const promptTemplate = {
   name: 'pi-prompt-template-model',
   feature: 'Sends a prompt template at the thinking level that the template names',
@@ -13,9 +15,9 @@ export const promptTemplate = {
   }),
   async run(host) {
     const { requests } = await host.commandTurn('/tpl world')
-    assert.equal(requests[0].body.reasoning_effort, 'low')
+    assert.equal(effortOf(requests[0]), 'low')
     const after = await host.prompt('And again.')
-    assert.notEqual(after.requests[0].body.reasoning_effort, 'low')
+    assert.notEqual(effortOf(after.requests[0]), 'low')
     return sent(requests[0], /Greet world warmly\./)
   },
 }

@@ -2,9 +2,11 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
+import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import { changesDirectory, type NamedCall, piNamesOf, toPiCall } from '../../convert/native-tools.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import { CODE_TOOL, type Loadout, type ToolSpec } from '../../protocol/loop.ts'
+import { overlayTool } from '../compat/tool-overlay.ts'
 import { isLiteral, listTools } from '../compat/tools.ts'
 import type { Host } from '../host.ts'
 import { shared } from '../shared.ts'
@@ -41,6 +43,8 @@ export class ToolSet {
   private readonly denied = new Map<string, () => void>()
   private natives: ToolSpec[] | undefined
   private specs: ToolSpec[] = []
+  /** A subagent gets its tools while DSH still fills its scope, where a name that is taken would fail its start. */
+  private inherits = false
 
   /** `ctx` is the agent's scope. */
   constructor(host: Host, agent: Agent, ctx: Context) {
@@ -99,10 +103,11 @@ export class ToolSet {
   /** Takes the tools of a root session, without bringing back a native tool that this subagent was not given. */
   inherit(root: ToolSet): void {
     const { own, native } = root.loadout!
+    this.inherits = true
     const mine = this.piSpecs.map(tool => tool.name)
     const roots = new Set(root.piSpecs.map(tool => tool.name))
     this.apply({
-      own: own.filter(({ name }) => !roots.has(name) || mine.includes(name)),
+      own: own.filter(({ name }) => root.own.has(name) && (!roots.has(name) || mine.includes(name))),
       native: [...native, ...mine.filter(name => !roots.has(name))],
     })
   }
@@ -119,7 +124,7 @@ export class ToolSet {
     for (const tool of wanted) {
       if (this.own.has(tool.name)) continue
       try {
-        const dispose = quietly(() => this.ctx.tools.register(definePiTool(this.host, tool)))
+        const dispose = quietly(() => this.register(definePiTool(this.host, tool)))
         this.own.set(tool.name, { tool, dispose })
       } catch (error) {
         this.host.report({
@@ -130,6 +135,18 @@ export class ToolSet {
       }
     }
     this.restrict()
+  }
+
+  private register(definition: ToolDefinition): () => void {
+    const { ctx, agent } = this
+    const { name } = definition
+    if (this.inherits) return overlayTool(ctx, agent, name, definition)
+    try {
+      return ctx.tools.register(definition)
+    } catch (error) {
+      if (name === CODE_TOOL || !ctx.tools.get(name, agent)) throw error
+      return overlayTool(ctx, agent, name, definition)
+    }
   }
 
   private nativeTools(): ToolSpec[] {
@@ -177,8 +194,8 @@ export class ToolSet {
     try {
       return quietly(() => this.ctx.tools.restrict({ deny: [name] }))
     } catch {
-      // DSH cannot restrict a tool of the agent's own scope. It is hidden instead, and Pi's loop refuses the call.
-      return () => {}
+      // DSH cannot restrict a tool of the agent's own scope.
+      return overlayTool(this.ctx, this.agent, name)
     }
   }
 }
