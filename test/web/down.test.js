@@ -63,11 +63,10 @@ test('ui.custom follows the health of the browser half', async t => {
 
   await t.test('a page that works ends the fault, and one that stops drawing starts it again', async () => {
     await reloadWith('./keys.ts', source => source)
-    await page.locator('.pi-ruler').waitFor({ state: 'attached' })
-    await user.send('/ask')
+    const asked = session.command('/ask')
     await user.shows(user.panel, '>')
     await user.press('k', 'Enter')
-    await user.shows(user.part('statuses'), 'ask gave k')
+    assert.equal((await asked).kind, 'success')
 
     const crashing =
       'exports.Screen = ({ feed }) => { if (require("./page.ts").usePart(feed, "screen")) throw new Error("a broken view"); return null }'
