@@ -26,17 +26,23 @@ const unpacked = from => ({ wheel: from, command: () => [process.execPath, join(
 
 const [NEWEST, MIDDLE] = [wheel('0.2.1rc2'), wheel('0.1.5rc1')]
 
+/** DSH drops a socket that misses two pings, as a test's does while it runs a program synchronously on a busy machine. */
+const PATIENT_SOCKET = { id: 'typert-gateway', config: { websocketHeartbeatIntervalMs: 600_000 } }
+
+/** The wheel of 0.1.5 lacks one of this row's modules. */
+const NO_TITLES = { id: 'session-title-llm', disabled: true }
+
 /**
- * `release` is what a test compares when a host differs. `profiles` get the plugin. `rows` turn off what a host cannot
- * start as it is published.
+ * `release` is what a test compares when a host differs. `profiles` get the plugin. `rows` are patched into a profile
+ * at each start.
  */
 const HOSTS = {
   '0.2.1': {
     ...unpacked(NEWEST),
     release: '0.2.1',
     profiles: ['headless', 'web'],
-    // It needs a sidecar that only the executable can download.
-    rows: { web: [{ id: 'office-to-pdf', disabled: true }] },
+    // The second row needs a sidecar that only the executable can download.
+    rows: { web: [PATIENT_SOCKET, { id: 'office-to-pdf', disabled: true }] },
   },
   'single-file': {
     wheel: NEWEST,
@@ -48,8 +54,7 @@ const HOSTS = {
     ...unpacked(MIDDLE),
     release: '0.1.5',
     profiles: ['headless', 'web'],
-    // The wheel lacks one of its modules.
-    rows: Object.fromEntries(['headless', 'web'].map(name => [name, [{ id: 'session-title-llm', disabled: true }]])),
+    rows: { headless: [NO_TITLES], web: [NO_TITLES, PATIENT_SOCKET] },
   },
   'rc.8': {
     project: 'dsh',

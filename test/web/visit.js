@@ -1,8 +1,6 @@
 // Uses DSH's page as a person would, for the tests in this folder.
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-// Loading this blocks the event loop, and DSH drops a socket that misses its pings. So it comes before any is open.
-import 'playwright-core'
 import { composerOf, sendFromComposer } from '../rig/browser.js'
 
 export const fixture = name => join(import.meta.dirname, 'extensions', name)
