@@ -72,6 +72,7 @@ function normalize(value: unknown, schema: z.core.$ZodType): unknown {
   if (schema instanceof z.ZodArray && Array.isArray(value)) return value.map(item => normalize(item, schema.element))
   if (schema instanceof z.ZodBoolean && typeof value === 'string')
     return { true: true, false: false }[value.trim().toLowerCase()] ?? value
+  if (schema instanceof z.ZodNumber && typeof value === 'string' && /^\s*\d+\s*$/.test(value)) return Number(value)
   if (!(schema instanceof z.ZodObject) || typeof value !== 'object' || !value || Array.isArray(value)) return value
   const result: Record<string, unknown> = {}
   for (const [typed, item] of Object.entries(value)) {

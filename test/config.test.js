@@ -13,7 +13,7 @@ test('a config as people type it gives the same result as a clean one', () => {
     PiPackages: [' a ', { Source: 'b ', allowscripts: 'True' }, null, ' '],
     'strict ': 'TRUE',
     flags: null,
-    timeouts: { LOADMS: 5 },
+    timeouts: { LOADMS: '5 ' },
   }).config
   assert.deepEqual({ ...typed, piPackages: packageEntries(typed) }, { ...clean, piPackages: packageEntries(clean) })
   assert.deepEqual(parseConfig(undefined), parseConfig({ piPackages: null }))
