@@ -102,3 +102,19 @@ test('without a usable Node, one message says what to do, and known guards deny'
     assert.match(stderr, /`strict` is set[^]*there is no node on PATH/)
   })
 })
+
+const SDK_RUN = `import json
+from deepseek_harness import DeepSeekHarness
+with DeepSeekHarness(initialize_timeout_seconds=120) as harness:
+    result = harness.run("go")
+print(json.dumps([result.finish_reason, [event for event in result.events if event["type"] == "turn/end"]]))`
+
+test("a mistake in the config is the error in the SDK's result", async t => {
+  const world = await createWorld(t, { host, config: { piPackage: [] } })
+  const env = { PYTHONPATH: world.host.wheel.python, PYTHONDONTWRITEBYTECODE: '1' }
+  const { code, stdout, stderr } = await world.start(['python3', '-c', SDK_RUN], { env }).result()
+  assert.equal(code, 0, stderr)
+  const [finish, [end]] = JSON.parse(stdout)
+  assert.deepEqual([finish, world.model.requests.length], ['error', 0])
+  assert.match(end.data.reason.error.message, /unknown or repeated key "piPackage"/)
+})
