@@ -71,7 +71,9 @@ export const runRows = {
   'pi.registerCommand': differs(
     "DSH's name for it is lower case, with - for other characters, and starts with pi- when the name is invalid or taken.",
   ),
-  'pi.sendMessage': differs('DSH logs the message as plugin context; its details are kept in the side file.'),
+  'pi.sendMessage': differs(
+    'DSH logs the message as plugin context; its details are kept in the side file. One that is sent before the first step is logged with that step.',
+  ),
   'pi.exec': differs(
     "It runs through DSH's subprocess service, which ends the whole process tree on abort. Output is limited to 16 MB. Without that service, as when DSH is exiting, Pi runs the program itself.",
   ),
