@@ -28,7 +28,7 @@ function batches() {
   return [...alone.map(name => [name]), ...Object.values(groups)]
 }
 
-// With `strict`, DSH does not start unless every extension has loaded.
+// With `strict`, no turn runs unless every extension has loaded.
 const worldOf = (t, names) => createWorld(t, { packages: names.map(piExample), config: { strict: true } })
 
 /** The tools in the first request of a run, by name, once the run is known to have finished its turn. */

@@ -97,10 +97,13 @@ test('floods in a web session', async t => {
 
   await t.test('messages and entries past the limit are refused', async () => {
     const scratch = await web.session()
+    const logged = () => scratch.events('user/message').filter(({ data }) => data.content[0].text === 'x').length
+    // Before the first step, DSH's log takes no message.
+    await scratch.prompt('begin')
     assert.match((await scratch.command('/send')).text, /pi.sendMessage was refused: the limit is 1000 messages/)
-    await web.until(() => scratch.events('user/message').length >= 1000)
+    await web.until(() => logged() >= 1000)
     assert.match((await scratch.command('/store')).text, /pi.appendEntry was refused: the limit is .* 64 MB/)
-    assert.equal(scratch.events('user/message').length, 1000)
+    assert.equal(logged(), 1000)
   })
 
   await t.test('a result over the message limit is refused, and the session goes on', async () => {
