@@ -48,7 +48,7 @@ const HOSTS = {
     wheel: NEWEST,
     command: () => [NEWEST.executable()],
     release: '0.2.1',
-    profiles: ['headless', 'sdk'],
+    profiles: ['headless', 'sdk', 'sdk-minimal'],
   },
   '0.1.5': {
     ...unpacked(MIDDLE),

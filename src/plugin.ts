@@ -25,7 +25,8 @@ import { type Config as Settings, hasPackages, readConfig } from './config.ts'
 
 export const name = 'pi2dsh'
 
-export const inject = ['agents', 'commands', 'llm', 'systemPrompt', 'tools']
+/** Only what DSH's own loop needs. While a row waits for a service, DSH runs tools without it. */
+export const inject = ['agents', 'llm', 'systemPrompt', 'tools']
 
 /** A Standard Schema that refuses nothing: DSH would go on without the plugin, and so without its guards. */
 export const Config = {

@@ -12,7 +12,7 @@ import { Logins } from './logins.ts'
 import { Routes } from './routes.ts'
 
 export const name = 'pi2dsh-login'
-export const inject = ['commands', 'llm']
+export const inject = ['llm']
 
 /** The Python SDK gives DSH 30 s to start. A first install of packages can take longer. */
 const START_WAIT_MS = 20_000
@@ -60,10 +60,12 @@ function serve(ctx: Context): void {
   ctx.provide('pi2dshLogins', new Logins(routes))
 
   const commands = new LoginCommands(ctx, routes)
-  addCommand(ctx, 'login', 'Sign in to a model provider with a subscription or an API key', call =>
-    commands.login(call),
-  )
-  addCommand(ctx, 'logout', 'Sign out of a model provider', call => commands.logout(call))
+  ctx.inject(['commands'], scope => {
+    addCommand(scope, 'login', 'Sign in to a model provider with a subscription or an API key', call =>
+      commands.login(call),
+    )
+    addCommand(scope, 'logout', 'Sign out of a model provider', call => commands.logout(call))
+  })
 
   const served = (route: string): boolean => ctx.llm.listProviders().some(({ id }) => id === route)
   ctx.on(

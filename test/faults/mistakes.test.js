@@ -148,7 +148,7 @@ test('a guard from an earlier run is missed until it loads or is removed', async
 test('on a DSH where guards cannot be enforced, tools are denied', async t => {
   const world = await guarded(t)
   const changedBy = async (body, config = world.config) => {
-    const source = `export const inject = ['tools', 'commands']\nexport function apply(ctx) { ${body}; ctx.provide('changed', {}) }`
+    const source = `export const inject = ['tools']\nexport function apply(ctx) { ${body}; ctx.provide('changed', {}) }`
     const name = world.write('$ROOT/changed.mjs', source)
     world.configure(config, [{ insert: [{ id: 'changed', name }] }, { id: 'pi2dsh', inject: ['changed'] }])
     const result = await world.dsh('go')
@@ -162,10 +162,10 @@ test('on a DSH where guards cannot be enforced, tools are denied', async t => {
   })
 
   await t.test('a start that throws, under strict', async () => {
-    const takeName = "ctx.commands.register({ name: 'pi', description: 'Taken', handler() {} })"
+    const takeName = "ctx.provide('pi2dsh', {})"
     const { code, stderr } = await changedBy(takeName, { ...world.config, strict: true })
     assert.equal(code, 1)
-    assert.match(stderr, /the plugin could not start on this DSH \(.*"pi"/)
+    assert.match(stderr, /the plugin could not start on this DSH \(.*pi2dsh/)
   })
 
   await t.test('a call that goes around them', async () => {

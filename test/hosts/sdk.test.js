@@ -1,9 +1,10 @@
 // The `sdk` profile of the single-file DSH, driven by DSH's own Python SDK.
 import assert from 'node:assert/strict'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { ACME, AUTH, hostRoutes, worldWithVendors } from '../models/steps.js'
-import { call } from '../rig/index.js'
+import { call, piExample } from '../rig/index.js'
 
 const RUN = join(import.meta.dirname, 'sdk-run.py')
 
@@ -63,5 +64,18 @@ test("through DSH's Python SDK", async t => {
     world.model.script([call('ask'), 'asked'])
     assert.equal(await run({ reasoning_effort: 'max' }), 'asked')
     assert.deepEqual(world.model.requests.at(-1).toolResults, ['[false,false,"max"]'])
+  })
+
+  await t.test('in sdk-minimal, which has no command service, tools answer and guards hold', async () => {
+    // It refuses a folder that holds the compressed logs of other profiles.
+    rmSync(world.path('$DSH_HOME/sessions'), { recursive: true })
+    const piPackages = ['hello.ts', 'protected-paths.ts', 'commands.ts'].map(piExample)
+    world.configure(JSON.stringify([{ id: 'pi2dsh', config: { piPackages } }]))
+    world.model.script([call('hello', { name: 'Ada' }), call('write', { file_path: '.env', content: 'x' }), 'done'])
+    assert.equal(await run({ profile: 'sdk-minimal' }), 'done')
+    const [greeting, refusal] = world.model.requests.at(-1).toolResults
+    assert.equal(greeting, 'Hello, Ada!')
+    assert.match(refusal, /protected/)
+    assert.equal(world.exists('.env'), false)
   })
 })

@@ -39,11 +39,13 @@ export class Commands {
   }
 
   set(commands: CommandInfo[]): void {
+    // The `sdk-minimal` profile has no commands, and nobody to type one.
+    const registry = this.session.scope.ctx.get('commands')
+    if (!registry) return
     const current = [...this.registered.values()]
     if (JSON.stringify(commands) === JSON.stringify(current.map(({ info }) => info))) return
     for (const { dispose } of current) dispose()
     this.registered.clear()
-    const registry = this.session.scope.ctx.commands
     for (const info of commands) {
       const name = dshCommandName(info.name, candidate => registry.find(this.session.agent, candidate) !== undefined)
       const dispose = registry.register({

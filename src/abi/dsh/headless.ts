@@ -14,7 +14,8 @@ export function hostCommandIn(host: Host, agent: Agent, messages: readonly UserM
   const task = messages.at(-1)
   const session = host.sessions.get(agent.id)
   const name = host.profile === 'headless' && task && commandName(task)
-  if (!name || !session || session.commands.piName(name) || !host.ctx.commands.find(agent, name)) return undefined
+  if (!name || !session || session.commands.piName(name) || !host.ctx.get('commands')?.find(agent, name))
+    return undefined
   return textOf(task.content).trim()
 }
 
@@ -65,7 +66,7 @@ export function installHeadless(host: Host): void {
     async ({ agent, messages, signal }, next) => {
       const line = hostCommandIn(host, agent, messages)
       if (!line) return next()
-      const result = (await host.ctx.commands.execute(agent, line, [], signal))?.result
+      const result = (await host.ctx.get('commands')!.execute(agent, line, [], signal))?.result
       if (result?.kind === 'error') {
         process.stderr.write(`${result.text}\n`)
         return { kind: 'reject' }

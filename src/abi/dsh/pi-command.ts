@@ -1,6 +1,6 @@
 /** `/pi` and its subcommands. */
 import { join } from 'node:path'
-import type { CommandInvocation } from '@deepseek-ai/dsh-commands'
+import type { CommandDefinition, CommandInvocation } from '@deepseek-ai/dsh-commands'
 import { pluginVersion } from '../../manifest.ts'
 import { PI_VERSION } from '../../vendor/locate.ts'
 import { maskSecrets } from '../logs/secrets.ts'
@@ -102,7 +102,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
 
 export function installPiCommand(host: Host): void {
   const names = Object.keys(SUBCOMMANDS)
-  host.ctx.commands.register({
+  const command: CommandDefinition = {
     name: 'pi',
     description: 'Show and manage Pi packages',
     input: { hint: names.join(' | ') },
@@ -119,5 +119,12 @@ export function installPiCommand(host: Host): void {
         return { kind: 'error', text: maskSecrets(messageOf(error)) }
       }
     },
+  }
+  host.ctx.inject(['commands'], ({ commands }) => {
+    try {
+      commands.register(command)
+    } catch (error) {
+      host.reportFailure(`/pi is not available: ${messageOf(error)}`)
+    }
   })
 }

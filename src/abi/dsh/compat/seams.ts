@@ -9,8 +9,6 @@ export function missingSeams(ctx: Context): string[] {
     'renderPrompt of dsh-system-prompt': renderPrompt,
     'agents.get': ctx.agents.get,
     'agents.list': ctx.agents.list,
-    'commands.register': ctx.commands.register,
-    'commands.find': ctx.commands.find,
     'systemPrompt.assemble': ctx.systemPrompt.assemble,
     'tools.get': ctx.tools.get,
     'tools.guard': ctx.tools.guard,
