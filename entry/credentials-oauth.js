@@ -1,3 +1,3 @@
 import { load } from './load.js'
 
-export const { name, inject, apply } = await load('credentials-oauth/provider')
+export const { name, inject, apply } = await load('credentials-oauth/provider/index')

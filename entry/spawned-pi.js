@@ -3,4 +3,4 @@ import { load } from './load.js'
 
 if (process.env.PI2DSH_CACHE_DIR) enableCompileCache(process.env.PI2DSH_CACHE_DIR)
 
-export const { modules } = await load('abi/pi/children/spawn/guest')
+export const { modules } = await load('abi/pi/children/spawn/preload')

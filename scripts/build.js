@@ -2,7 +2,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { build } from 'esbuild'
-import { COMPILED_MODULES, compileModules } from '../src/abi/dsh/web/modules.ts'
+import { COMPILED_MODULES, compileModules } from '../src/abi/dsh/ui/page/modules.ts'
 import { manifest, repo } from './repo.js'
 
 /** Left to the package manager: DSH's own modules, and packages that read files beside their code. */
@@ -64,7 +64,7 @@ export async function buildPlugin(target) {
   }
   const { metafile } = await build({ ...options, entryPoints: entryPoints(), splitting: true })
   // It shares no chunk, since `require` cannot load a module that an `import` is still linking.
-  await build({ ...options, entryPoints: { 'head-start': 'src/abi/dsh/head-start.ts' } })
+  await build({ ...options, entryPoints: { 'head-start': 'src/abi/dsh/process/head-start.ts' } })
   writeFileSync(join(target, COMPILED_MODULES), JSON.stringify(await compileModules(repo)))
   const inlined = inlinedPackages(metafile)
   const notices = ['# Packages inlined in this folder\n', ...[...inlined.values()].map(licenceNotice)]

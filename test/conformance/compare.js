@@ -1,6 +1,6 @@
 // Holds what DSH did against what Pi did.
 import assert from 'node:assert/strict'
-import { capabilities } from '../../src/abi/protocol/capabilities.ts'
+import { capabilities } from '../../src/abi/protocol/capabilities/index.ts'
 import { EVERYWHERE, ON_REQUEST } from './differences.js'
 
 function masksOf(differs) {

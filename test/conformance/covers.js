@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { capabilities } from '../../src/abi/protocol/capabilities.ts'
+import { capabilities } from '../../src/abi/protocol/capabilities/index.ts'
 
 /**
  * Says that the calling test file proves these rows of the capability table. Write the names as string literals:

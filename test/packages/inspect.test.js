@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { readdirSync } from 'node:fs'
 import { test } from 'node:test'
-import { capabilities } from '../../src/abi/protocol/capabilities.ts'
+import { capabilities } from '../../src/abi/protocol/capabilities/index.ts'
 import { createProfile, LOCK } from './profile.js'
 import { startRegistry } from './registry.js'
 

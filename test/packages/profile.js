@@ -1,7 +1,7 @@
 // A scratch profile on which a test calls the package layer directly, for cases too many to start DSH for each.
-import { settleLoad } from '../../src/abi/packages/assemble.ts'
-import { runPackageCommand } from '../../src/abi/packages/commands.ts'
-import { resolvePackages } from '../../src/abi/packages/resolve.ts'
+import { settleLoad } from '../../src/abi/pi/packages/resolve/assemble.ts'
+import { runPackageCommand } from '../../src/abi/pi/packages/commands.ts'
+import { resolvePackages } from '../../src/abi/pi/packages/resolve/resolve.ts'
 import { Sandbox } from '../rig/sandbox.js'
 
 export const PROFILE = '$DSH_HOME/profiles/web'

@@ -62,15 +62,15 @@ test('ui.custom follows the health of the browser half', async t => {
   })
 
   await t.test('a page that works ends the fault, and one that stops drawing starts it again', async () => {
-    await reloadWith('./keys.ts', source => source)
+    await reloadWith('./state/keys.ts', source => source)
     const asked = session.command('/ask')
     await user.shows(user.panel, '>')
     await user.press('k', 'Enter')
     assert.equal((await asked).kind, 'success')
 
     const crashing =
-      'exports.Screen = ({ feed }) => { if (require("./page.ts").usePart(feed, "screen")) throw new Error("a broken view"); return null }'
-    await reloadWith('./screen.tsx', () => crashing)
+      'exports.Screen = ({ feed }) => { if (require("../state/page.ts").usePart(feed, "screen")) throw new Error("a broken view"); return null }'
+    await reloadWith('./views/screen.tsx', () => crashing)
     await user.shows(user.part('statuses'), 'ask gave k')
     assert.match(await toolResult(world, session), failure('a broken view'))
   })

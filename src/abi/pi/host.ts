@@ -1,15 +1,15 @@
 /** The state of one extension process: its packages, and the session that it serves. */
 import { pi } from '../../vendor/pi.ts'
-import { settleLoad } from '../packages/assemble.ts'
-import { resolvePackages, type ResolveOptions } from '../packages/resolve.ts'
+import { settleLoad } from './packages/resolve/assemble.ts'
+import { resolvePackages, type ResolveOptions } from './packages/resolve/resolve.ts'
 import type { DshApi, LoadOptions, LoadReport, PiApi, Report } from '../protocol/api.ts'
-import { capabilities, type CapabilityName } from '../protocol/capabilities.ts'
+import { capabilities, type CapabilityName } from '../protocol/capabilities/index.ts'
 import type { Channel } from '../protocol/channel.ts'
-import { contributionsOf } from './contributions.ts'
+import { contributionsOf } from './loader/contributions.ts'
 import type { ShadowLoop } from './loop/loop.ts'
-import { Resources } from './resources.ts'
-import type { OpenSession } from './session.ts'
-import { currentPackage } from './supervise.ts'
+import { Resources } from './loader/resources.ts'
+import type { OpenSession } from './session/session.ts'
+import { currentPackage } from './process/supervise.ts'
 
 export class PiHost {
   readonly channel: Channel<DshApi, PiApi>

@@ -4,8 +4,8 @@ import type { Agent, AgentHandle } from '@deepseek-ai/dsh-agent'
 import type { SessionId } from '@deepseek-ai/dsh-session'
 import { messageOf } from '../../protocol/channel.ts'
 import type { ChildInfo } from '../../protocol/children.ts'
-import { dsh } from '../compat/index.ts'
-import type { Host } from '../host.ts'
+import { dsh } from '../compat/port/index.ts'
+import type { Host } from '../main.ts'
 import { widensSandbox } from './workspace.ts'
 
 /** As in Pi, packages set their own limits. This one stops a recursion that has none. */

@@ -9,9 +9,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { Channel } from '../../protocol/channel.ts'
 import type { Inheritance, SpawnedApi } from '../../protocol/children.ts'
 import { linePort } from '../../protocol/line-port.ts'
-import type { Host } from '../host.ts'
+import type { Host } from '../main.ts'
 import { streamHost } from '../models/host-routes.ts'
-import type { ExtensionProcess } from '../process.ts'
+import type { ExtensionProcess } from '../process/process.ts'
 
 /** A process that takes longer is taken to be blocked, as it is in `execSync('pi …')`. */
 const ANSWER_MS = 1000

@@ -1,7 +1,7 @@
 /** How an agent starts, who started it, and with which model it works. */
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import { dsh } from './index.ts'
+import { dsh } from './port/index.ts'
 
 /** Calls `prepare` when an agent starts. Prompts wait in the inbox for its promise, which must not reject. */
 export function onAgentStart(

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto'
 import type { Message, MessageId, ToolResultBlock, UserMessage } from '@deepseek-ai/dsh-llm'
 import type { Session, SessionEvent } from '@deepseek-ai/dsh-session'
 import { PLUGIN, toDshMessage } from '../../convert/messages.ts'
-import { dsh } from './index.ts'
+import { dsh } from './port/index.ts'
 
 export const { eventsOf, fromHost, toHost } = dsh.log
 

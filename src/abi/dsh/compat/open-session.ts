@@ -6,7 +6,7 @@ import type {} from '@deepseek-ai/dsh-agent-presets'
 import type { SessionEvent, SessionId } from '@deepseek-ai/dsh-session'
 import type { SessionTarget } from '../../protocol/sessions.ts'
 import { isSubagent } from './agents.ts'
-import { dsh } from './index.ts'
+import { dsh } from './port/index.ts'
 import { eventsOf, keyOf } from './log.ts'
 
 export interface Opening {

@@ -1,7 +1,7 @@
 /** What kind of DSH this is, and where it keeps its files. */
 import { fileURLToPath } from 'node:url'
 import type { Context } from '@deepseek-ai/cordis'
-import { defaultDataDir } from '../../files/home.ts'
+import { defaultDataDir } from '../../common/home.ts'
 import type { Places } from '../../protocol/packages.ts'
 import { entriesOf } from './rows.ts'
 

@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Places } from '../../protocol/packages.ts'
-import { loadOptionalPatches } from './imports.ts'
+import { loadOptionalPatches } from './port/imports.ts'
 
 export const PATCH_FILE = 'cordis.patch.yml'
 

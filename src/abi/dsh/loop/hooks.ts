@@ -1,11 +1,11 @@
 /** Connects DSH's loop events, and the calls from Pi's loops, to the conversation that each one concerns. */
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import { abortable } from '../abortable.ts'
-import { isRedispatch } from '../compat/redispatch.ts'
-import type { Host } from '../host.ts'
-import type { Conversation } from './conversation.ts'
-import { isOwnAssembly } from './mirror.ts'
-import { runNative } from './pi-tool.ts'
+import { abortable } from '../../common/abortable.ts'
+import { isRedispatch } from '../compat/seams/redispatch.ts'
+import type { Host } from '../main.ts'
+import type { Conversation } from './loop.ts'
+import { isOwnAssembly } from './host-state.ts'
+import { runNative } from '../tools/pi-tool.ts'
 
 const outermost = { prepend: true }
 

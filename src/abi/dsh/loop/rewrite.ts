@@ -6,9 +6,9 @@ import { type Images, withForeignBlocks } from '../../convert/messages.ts'
 import { parseArguments, rewriteArguments, toDshCalls } from '../../convert/native-tools.ts'
 import { callIdOf, type ContextRewrite } from '../../protocol/loop.ts'
 import { eventsOf, keyOf, messageOfEvent, toHost, toHostMessage } from '../compat/log.ts'
-import { withLineBreaks } from './results.ts'
-import type { ToolSet } from './tool-set.ts'
-import type { Conversation } from './conversation.ts'
+import { withLineBreaks } from '../tools/results.ts'
+import type { ToolSet } from '../tools/tool-set.ts'
+import type { Conversation } from './loop.ts'
 
 /** A block of an answer that Pi changed, with a native call back under DSH's name and arguments. */
 export function restoreCall(given: ContentBlock, originals: readonly ToolCallBlock[], tools: ToolSet): ContentBlock {

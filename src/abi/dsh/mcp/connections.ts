@@ -8,9 +8,9 @@ import { randomBytes } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Scope } from '@deepseek-ai/dsh-scope'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
-import { SIGN_IN_REMEDY, type ClientConfig } from '../../mcp/client-config.ts'
-import { redact } from '../../mcp/secrets.ts'
-import { createScope } from '../compat/imports.ts'
+import { SIGN_IN_REMEDY, type ClientConfig } from './config/client-config.ts'
+import { redact } from './config/secrets.ts'
+import { createScope } from '../compat/port/imports.ts'
 import { listTools } from '../compat/tools.ts'
 
 function secretsOf(config: ClientConfig): string[] {

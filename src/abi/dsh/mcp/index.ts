@@ -1,10 +1,10 @@
 /** DSH's part of MCP: gives each session the servers in Pi's MCP files and those that its packages register. */
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
-import { abortable } from '../abortable.ts'
+import { abortable } from '../../common/abortable.ts'
 import { isSubagent, onAgentStart } from '../compat/agents.ts'
-import type { Host } from '../host.ts'
-import type { Session } from '../session.ts'
+import type { Host } from '../main.ts'
+import type { Session } from '../session/session.ts'
 import { Connections } from './connections.ts'
 import { SessionServers } from './servers.ts'
 

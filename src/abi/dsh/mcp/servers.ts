@@ -1,12 +1,12 @@
 /** The MCP servers of one session, and their tools in that session's scope. */
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
-import { clientConfig, timeoutMs } from '../../mcp/client-config.ts'
-import { serverLabel } from '../../mcp/entry.ts'
-import { piToolNames } from '../../mcp/tool-names.ts'
+import { clientConfig, timeoutMs } from './config/client-config.ts'
+import { serverLabel } from './config/entry.ts'
+import { piToolNames } from './config/tool-names.ts'
 import { messageOf } from '../../protocol/channel.ts'
-import type { Host } from '../host.ts'
-import type { Session } from '../session.ts'
+import type { Host } from '../main.ts'
+import type { Session } from '../session/session.ts'
 import type { Connections, Lease } from './connections.ts'
 import { type Wanted, wantedServers } from './wanted.ts'
 

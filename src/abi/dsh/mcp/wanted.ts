@@ -1,14 +1,14 @@
 /** Decides which servers a session should have. */
 import { homedir } from 'node:os'
-import { agentDir } from '../../files/home.ts'
-import { parseEntry, type Server, serverKey, serverLabel } from '../../mcp/entry.ts'
-import { projectFiles, userFiles } from '../../mcp/files.ts'
-import { readLayers } from '../../mcp/layers.ts'
-import type { Environment } from '../../mcp/references.ts'
+import { agentDir } from '../../common/home.ts'
+import { parseEntry, type Server, serverKey, serverLabel } from './config/entry.ts'
+import { projectFiles, userFiles } from '../../common/mcp-files.ts'
+import { readLayers } from './config/layers.ts'
+import type { Environment } from './config/references.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import type { McpState } from '../../protocol/mcp.ts'
-import type { Host } from '../host.ts'
-import type { Session } from '../session.ts'
+import type { Host } from '../main.ts'
+import type { Session } from '../session/session.ts'
 
 export interface Wanted extends Server {
   env: Environment

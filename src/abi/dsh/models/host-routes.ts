@@ -1,11 +1,11 @@
 /** Describes DSH's own routes to Pi, and makes the requests that packages send to them. */
 import type { Context } from '@deepseek-ai/cordis'
 import type { StreamChunk } from '@deepseek-ai/dsh-llm'
-import type {} from '../../../credentials-oauth/logins.ts'
+import type {} from '../../../credentials-oauth/login/logins.ts'
 import { toEffort, toModelInfo } from '../../convert/efforts.ts'
 import type { HostModels, ModelRequest, ModelSelection, Route } from '../../protocol/models.ts'
 import { toHostMessage } from '../compat/log.ts'
-import { imagesOf } from '../images.ts'
+import { imagesOf } from '../session/images.ts'
 
 /** A model that its adapter cannot describe is left out, as DSH's picker leaves it out. */
 async function describe({ llm }: Context, id: string, name: string, wanted: ModelSelection[]): Promise<Route> {

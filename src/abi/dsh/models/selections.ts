@@ -4,9 +4,9 @@ import type { Agent, ModelSelection as DshSelection } from '@deepseek-ai/dsh-age
 import type { LlmCallConfig } from '@deepseek-ai/dsh-llm'
 import { toEffort, toLevel } from '../../convert/efforts.ts'
 import type { HostSelection, ModelSelection } from '../../protocol/models.ts'
-import { dsh } from '../compat/index.ts'
-import { dropModelNotices } from '../compat/model-notice.ts'
-import type { ShowModel } from '../compat/port.ts'
+import { dsh } from '../compat/port/index.ts'
+import { dropModelNotices } from '../compat/seams/model-notice.ts'
+import type { ShowModel } from '../compat/port/port.ts'
 
 interface State {
   /** What DSH's picker was last set to, as far as we saw. */

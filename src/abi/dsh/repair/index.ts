@@ -5,7 +5,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { messageOf } from '../../protocol/channel.ts'
 import { placesOf } from '../compat/profile.ts'
-import { checksLogs, onRefusedLog, type StoredLog } from '../compat/stored-logs.ts'
+import { checksLogs, onRefusedLog, type StoredLog } from '../compat/seams/stored-logs.ts'
 import { noticesOf, shownIn } from './notices.ts'
 
 export const name = 'pi2dsh-repair'

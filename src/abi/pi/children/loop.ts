@@ -7,10 +7,10 @@ import type { Pi, PiAgent } from '../../../vendor/types.ts'
 import { textOf } from '../../convert/messages.ts'
 import type { HostState, ToolSpec } from '../../protocol/loop.ts'
 import type { PiHost } from '../host.ts'
-import { Ledger } from '../loop/ledger.ts'
+import { Ledger } from '../session/log-mirror.ts'
 import { ShadowLoop } from '../loop/loop.ts'
 import { routeOfModel } from '../models/index.ts'
-import { currentPackage, waitingForChild } from '../supervise.ts'
+import { currentPackage, waitingForChild } from '../process/supervise.ts'
 import { applyRootGuards, builtInReplacer, rootSpecs } from './tools.ts'
 
 const MAX_LABEL_LENGTH = 60

@@ -4,8 +4,8 @@ import { internalsOf } from '../../../vendor/internals.ts'
 import type { Pi } from '../../../vendor/types.ts'
 import type { ToolSpec } from '../../protocol/loop.ts'
 import type { PiHost } from '../host.ts'
-import { anchorPath } from '../loop/directory.ts'
-import type { NativeTools } from '../loop/natives.ts'
+import { anchorPath } from '../tools/directory.ts'
+import type { NativeTools } from '../tools/native-tools.ts'
 
 /** DSH's tools for a session's root, which its children have too, since they run under the same preset. */
 export function rootSpecs({ session }: PiHost): ToolSpec[] | undefined {

@@ -13,14 +13,14 @@ import {
   type PromptParts,
   type RequestPlan,
 } from '../../protocol/loop.ts'
-import { startCommand } from '../commands.ts'
+import { startCommand } from '../commands/commands.ts'
 import type { PiHost } from '../host.ts'
 import { adoptModel } from '../models/index.ts'
 import { Answer } from './answer.ts'
-import { Calls } from './calls.ts'
-import { Inbox } from './inbox.ts'
-import type { Ledger, Stamp } from './ledger.ts'
-import { NativeTools } from './natives.ts'
+import { Calls } from '../tools/calls.ts'
+import { Inbox } from './messages.ts'
+import type { Ledger, Stamp } from '../session/log-mirror.ts'
+import { NativeTools } from '../tools/native-tools.ts'
 import { Pace, type Stop } from './pace.ts'
 import { HostPrompt } from './prompt.ts'
 

@@ -1,6 +1,6 @@
 /** The extension process's part of MCP: it tells DSH what the packages have registered. */
 import { pi } from '../../../vendor/pi.ts'
-import { projectFiles } from '../../mcp/files.ts'
+import { projectFiles } from '../../common/mcp-files.ts'
 import type { McpState } from '../../protocol/mcp.ts'
 import type { PiHost } from '../host.ts'
 

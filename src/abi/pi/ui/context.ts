@@ -1,7 +1,7 @@
 /** Builds `ctx.ui` and the mode for the profile that DSH runs. */
 import type { Pi } from '../../../vendor/types.ts'
 import type { PiHost } from '../host.ts'
-import type { OpenSession } from '../session.ts'
+import type { OpenSession } from '../session/session.ts'
 import { createDialogs } from './dialogs.ts'
 
 export type UiBindings = Pick<Parameters<Pi.AgentSession['bindExtensions']>[0], 'uiContext' | 'mode'>
@@ -9,7 +9,7 @@ export type UiBindings = Pick<Parameters<Pi.AgentSession['bindExtensions']>[0], 
 export async function createUi(host: PiHost, session: OpenSession): Promise<UiBindings> {
   const dialogs = createDialogs(host, session.id)
   if (host.options.surface === 'web') {
-    const { createPageContext } = await import('./page-context.ts')
+    const { createPageContext } = await import('./page/index.ts')
     return { uiContext: { ...createPageContext(host, session), ...dialogs }, mode: 'tui' }
   }
   const silent = session.pi.extensionRunner.getUIContext()

@@ -1,9 +1,9 @@
 /** `select`, `confirm`, `input`, `editor` and `notify`, as DSH's questions and notices. */
 import type { Pi } from '../../../vendor/types.ts'
 import type { Dialog } from '../../protocol/api.ts'
-import { addCommandOutput } from '../commands.ts'
+import { addCommandOutput } from '../commands/commands.ts'
 import type { PiHost } from '../host.ts'
-import { currentPackage, waitingForUser } from '../supervise.ts'
+import { currentPackage, waitingForUser } from '../process/supervise.ts'
 
 export type Dialogs = Pick<Pi.ExtensionUIContext, 'select' | 'confirm' | 'input' | 'editor' | 'notify'>
 

@@ -1,7 +1,7 @@
 /** The adapter for the page that has loaded. A later DSH gets the newest one. */
-import { dsh010 } from './adapters/dsh-0.1.0.ts'
-import { dsh015 } from './adapters/dsh-0.1.5.ts'
-import { dsh02 } from './adapters/dsh-0.2.ts'
+import { dsh010 } from './dsh-0.1.0.ts'
+import { dsh015 } from './dsh-0.1.5.ts'
+import { dsh02 } from './dsh-0.2.ts'
 import type { Host, Port } from './port.ts'
 
 const COMMON_SERVICES = ['connection', 'sessions', 'slots']

@@ -8,7 +8,7 @@ import { createHash } from 'node:crypto'
 import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { pluginRoot } from '../../../../manifest.ts'
+import { pluginRoot } from '../../../../vendor/manifest.ts'
 import { PI_PACKAGE, PI_ROOT_VARIABLE, PI_VERSION } from '../../../../vendor/locate.ts'
 import { hostModules, root } from '../../../../vendor/pi.ts'
 

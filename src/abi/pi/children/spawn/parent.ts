@@ -8,7 +8,7 @@ import { type Inheritance, SOCKET_VARIABLE } from '../../../protocol/children.ts
 import type { PiHost } from '../../host.ts'
 import { routeOf, toPiModel } from '../../models/host-routes.ts'
 import { modelOptions, routeOfModel } from '../../models/index.ts'
-import { beforeSpawn } from '../../spawning.ts'
+import { beforeSpawn } from '../../process/spawning.ts'
 import { loadedPackages } from '../installed.ts'
 import { ensureInstallation, LOADED_MODULES } from './installation.ts'
 

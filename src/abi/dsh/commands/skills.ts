@@ -1,0 +1,54 @@
+/** Registers Pi skills with DSH's skill service, for one agent. */
+import { dirname } from 'node:path'
+import type { Context } from '@deepseek-ai/cordis'
+import type {} from '@deepseek-ai/dsh-skill'
+import type { SkillInfo } from '../../protocol/api.ts'
+
+/** Pi only warns about a name that is not lower-case words joined by hyphens; DSH refuses it. */
+const dshSkillName = (name: string): string =>
+  name
+    .toLowerCase()
+    .match(/[a-z0-9]+/g)
+    ?.join('-') ?? 'pi-skill'
+
+export class Skills {
+  private readonly ctx: Context
+  /** By DSH's name. */
+  private readonly registered = new Map<string, { skill: SkillInfo; dispose(): void }>()
+
+  /** `ctx` is the agent's scope. */
+  constructor(ctx: Context) {
+    this.ctx = ctx
+  }
+
+  /** A skill that is the same object as before stays registered. */
+  set(skills: SkillInfo[]): void {
+    const registry = this.ctx.get('skills')
+    if (!registry && skills.length > 0) {
+      const message = 'this DSH profile has no skill service, so the skills of Pi packages are not offered'
+      this.ctx.get('pi2dsh')?.report({ severity: 'warning', message })
+    }
+    if (!registry) return
+    // Of two skills with one name, the first is used.
+    const wanted = new Map(skills.toReversed().map(skill => [dshSkillName(skill.name), skill]))
+    for (const [name, { skill, dispose }] of this.registered) {
+      if (wanted.get(name) === skill) continue
+      dispose()
+      this.registered.delete(name)
+    }
+    for (const [name, skill] of wanted) {
+      if (this.registered.has(name)) continue
+      const { description, content, file, modelInvocable } = skill
+      const dispose = registry.register({
+        name,
+        description,
+        content,
+        path: file,
+        source: 'runtime',
+        resourceBase: { kind: 'directory', path: dirname(file) },
+        invocation: { modelInvocable, userInvocable: true },
+      })
+      this.registered.set(name, { skill, dispose })
+    }
+  }
+}

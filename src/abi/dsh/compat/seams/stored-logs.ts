@@ -1,0 +1,125 @@
+/**
+ * Off-contract: DSH's stored logs, on the releases that check a log when they open it.
+ *
+ * No event precedes an open, so `open` is wrapped. The place of a log, its lock, the migration and the cache of what
+ * was computed from it are private members.
+ */
+import { dirname } from 'node:path'
+import type { Context } from '@deepseek-ai/cordis'
+import { logFormat } from '../port/imports.ts'
+import { unwrapped } from '../port/unwrapped.ts'
+
+/** DSH 0.1.0 reads any log that it wrote. */
+export const checksLogs: boolean = logFormat > 0
+
+export interface StoredLog {
+  id: string
+  path: string
+  /** Takes DSH's write lock. Resolves to nothing while a writer has it. */
+  lock(): Promise<{ release(): Promise<void> } | undefined>
+  /** Whether DSH would open a log of these lines, the header first. */
+  accepts(lines: readonly object[]): Promise<boolean>
+  /** Drops what DSH has cached by position in this log, which is of `format`. */
+  forgetPositions(format: number): Promise<void>
+}
+
+export interface Repairer {
+  /** Resolves to whether DSH should read the log again. Rejects if it needs a repair that could not be made. */
+  repair(log: StoredLog): Promise<boolean>
+  /** Hears of such a failure with a child of the session that is opening, which opens all the same. */
+  failed(error: unknown, sessionId: string): void
+}
+
+interface Migrated {
+  events: readonly { type: string; data: { mode?: string; childId: string } }[]
+}
+
+interface Persistence {
+  open(id: string, ...rest: unknown[]): Promise<unknown>
+  prepareStoredMigration?(id: string, ...rest: unknown[]): Promise<Migrated>
+  findLog?(id: string): Promise<{ sourcePath: string } | undefined>
+  acquireLease(id: string, cwd: undefined, folder: string): Promise<{ release(): Promise<void> }>
+}
+
+interface Catalog {
+  createRestore(header: unknown, options: object): { decodeRow(row: unknown): void; finish(): unknown }
+}
+
+interface CatalogModule {
+  sessionFormatCatalog: Catalog
+  /** DSH 0.2 lists a session's children in its log as it migrates it. */
+  createSessionFormatCatalogWithChildren?(children: never[]): Catalog
+}
+
+const CATALOG: string = '@deepseek-ai/dsh-session-format-catalog'
+const REFUSALS = ['SessionFormatUnsupportedError', 'SessionPersistenceCorruptionError']
+
+async function accepts([header, ...rows]: readonly object[]): Promise<boolean> {
+  const formats = (await import(CATALOG)) as CatalogModule
+  const catalog = formats.createSessionFormatCatalogWithChildren?.([]) ?? formats.sessionFormatCatalog
+  try {
+    const restore = catalog.createRestore(header, { recovery: 'strict', validation: 'current' })
+    for (const row of rows) restore.decodeRow(row)
+    restore.finish()
+    return true
+  } catch {
+    return false
+  }
+}
+
+/** Nothing for a session that is not kept in a file. */
+async function storedLog(ctx: Context, service: Persistence, id: string): Promise<StoredLog | undefined> {
+  const path = (await service.findLog?.(id))?.sourcePath
+  if (!path) return undefined
+  return {
+    id,
+    path,
+    accepts,
+    lock: () =>
+      service.acquireLease(id, undefined, dirname(path)).catch((error: Error) => {
+        if (error.name !== 'SessionAlreadyOwnedError') throw error
+        return undefined
+      }),
+    async forgetPositions(format) {
+      const cache = ctx.get('sessionProjectionCache') as { table?: { delete(id: string): Promise<unknown> } }
+      // Of a record for an older format, DSH uses only the title.
+      if (format === logFormat) await cache?.table?.delete(id)
+    },
+  }
+}
+
+/** Gives `repairer` each log that DSH refuses, for as long as `ctx` lives. */
+export function onRefusedLog(ctx: Context, repairer: Repairer): void {
+  const service = unwrapped<Persistence>(ctx.get('sessionPersistence'))
+  const { open, prepareStoredMigration: migrate } = service
+
+  async function repair(id: string): Promise<boolean> {
+    const log = await storedLog(ctx, service, id)
+    return log ? repairer.repair(log) : false
+  }
+
+  async function openRepaired(this: unknown, id: string, ...rest: unknown[]): Promise<unknown> {
+    try {
+      return await open.call(this, id, ...rest)
+    } catch (error) {
+      if (!REFUSALS.includes((error as Error)?.name) || !(await repair(id))) throw error
+      return open.call(this, id, ...rest)
+    }
+  }
+
+  /** A child that DSH cannot read now would stay in its parent's list for good without a name or a mode. */
+  async function migrateWithChildren(this: unknown, id: string, ...rest: unknown[]): Promise<Migrated> {
+    const migrated = await migrate!.call(this, id, ...rest)
+    let again = false
+    for (const { type, data } of migrated.events) {
+      if (type !== 'subagent/catalog' || data.mode !== 'unknown') continue
+      if (await repair(data.childId).catch(error => repairer.failed(error, id))) again = true
+    }
+    return again ? migrate!.call(this, id, ...rest) : migrated
+  }
+
+  ctx.effect(() => {
+    Object.assign(service, { open: openRepaired }, migrate && { prepareStoredMigration: migrateWithChildren })
+    return () => void Object.assign(service, { open }, migrate && { prepareStoredMigration: migrate })
+  })
+}

@@ -1,0 +1,99 @@
+/** Lets Pi's handlers see, replace or cancel DSH's compaction, and starts one for `ctx.compact`. */
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import type {} from '@deepseek-ai/dsh-agent-presets'
+import type { CompactionEngine } from '@deepseek-ai/dsh-compaction'
+import type { GenerateOptions, StreamChunk } from '@deepseek-ai/dsh-llm'
+import type { CompactionReason } from '../../protocol/sessions.ts'
+import { abortable } from '../../common/abortable.ts'
+import { eventsOf, keyOf, messageOfEvent, pluginMessage } from '../compat/log.ts'
+import { isRedispatch, redispatch } from '../compat/seams/redispatch.ts'
+import { compactionOf } from '../session/history.ts'
+import type { Host } from '../main.ts'
+import type { Conversation } from './loop.ts'
+import type { ExtensionProcess } from '../process/process.ts'
+
+/** In web each preset has an engine of its own. */
+function engineOf(ctx: Context, agent: Agent): CompactionEngine {
+  const engine = ctx.get('compaction') ?? ctx.get('agentPresets')?.serviceFor(agent, 'compaction')
+  if (!engine) throw new Error("this session's DSH preset has no compaction")
+  return engine
+}
+
+/** DSH compacts on request outside a turn, for size between steps, and after an overflow inside a step. */
+function reasonOf(agent: Agent): CompactionReason {
+  const last = eventsOf(agent.session).findLast(({ type }) => /^(turn|step)\/(start|end)$/.test(type))?.type
+  if (last === 'step/start') return 'overflow'
+  return last === 'turn/end' ? 'manual' : 'threshold'
+}
+
+export function installCompaction(host: Host): void {
+  const { ctx } = host
+  /** The process that was asked about the compaction that a session has under way. */
+  const asked = new Map<string, ExtensionProcess>()
+
+  async function* summarize(
+    conversation: Conversation,
+    options: GenerateOptions,
+    next: () => AsyncIterable<StreamChunk>,
+  ): AsyncIterable<StreamChunk> {
+    const { id, agent } = conversation
+    const running = await conversation.connect()
+    if (!running) return yield* next()
+    asked.set(id, running)
+    const ids = new Set<string | undefined>(options.messages.map(message => message.id))
+    const shadowed = eventsOf(agent.session).flatMap(event =>
+      ids.has(messageOfEvent(event)?.id) ? [keyOf(event)!] : [],
+    )
+    const { signal = new AbortController().signal } = options
+    const asking = running.channel.call.beforeCompact(id, { reason: reasonOf(agent), shadowed }, signal)
+    const choice = await abortable(asking, signal)
+    if ('cancel' in choice) throw new Error('a Pi package cancelled the compaction')
+    if ('summary' in choice) {
+      yield { type: 'block-start', index: 0, blockType: 'text' }
+      yield { type: 'block-end', index: 0, block: { type: 'text', text: String(choice.summary) } }
+      yield { type: 'finish', reason: { kind: 'stop' } }
+    } else if (choice.instructions) {
+      yield* redispatch(ctx, options, {
+        messages: [...options.messages, pluginMessage(`In the summary, also heed this: ${choice.instructions}`)],
+      })
+    } else yield* next()
+  }
+
+  ctx.on('llm/stream', (options, next) => {
+    const conversation =
+      options.purpose === 'compaction' && !isRedispatch(options) && host.conversations.get(options.sessionId ?? '')
+    return conversation ? summarize(conversation, options, next) : next()
+  })
+
+  ctx.on('session/event', (session, event) => {
+    const running = asked.get(session.id) ?? host.sessions.get(session.id)?.process
+    if (!running) return
+    if (event.type === 'compaction/end') {
+      asked.delete(session.id)
+      if (event.data.error) running.channel.tell.compactionFailed(session.id, event.data.error)
+    } else if (event.type === 'user/message' && typeof event.surfaceOp === 'object') {
+      const item = compactionOf(eventsOf(session), event)
+      if (item) running.channel.tell.compacted(session.id, item)
+    }
+  })
+
+  ctx.on('pi2dsh/process', running =>
+    running.channel.serve({
+      async compact(id, inTurn, signal) {
+        const conversation = host.conversations.get(id)!
+        const { agent } = conversation
+        const engine = engineOf(ctx, agent)
+        if (inTurn) {
+          // Inside a turn, this trigger is the one that compacts whatever the size.
+          const result = await conversation.betweenSteps(stopped =>
+            engine.compactIfNeeded(agent, 'context-overflow', AbortSignal.any([signal, stopped])),
+          )
+          return result !== null
+        }
+        await agent.whenIdle()
+        return (await engine.compactNow(agent, signal)) !== null
+      },
+    }),
+  )
+}

@@ -1,0 +1,156 @@
+/** Starts extension processes, keeps one loaded spare, and ends them all with the plugin. */
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
+import { ensurePi } from '../../../vendor/locate.ts'
+import { withNodeFirst } from '../../common/search-path.ts'
+import type { LoadReport } from '../../protocol/api.ts'
+import { Reaper } from './reaper.ts'
+import type { Host } from '../main.ts'
+import { findNode } from './node.ts'
+import { ExtensionProcess } from './process.ts'
+
+const RETIRE_RECHECK_MS = 250
+/** A load keeps a core busy, so it waits until a prompt that came with the session has gone to the model. */
+const REPLENISH_DELAY_MS = 500
+
+export class Pool {
+  readonly reaper = new Reaper()
+  private readonly host: Host
+  private readonly processes = new Set<ExtensionProcess>()
+  private spare: { cwd: string; process: Promise<ExtensionProcess>; loaded: boolean } | undefined
+  private foundNode: Promise<string> | undefined
+  closed = false
+
+  constructor(host: Host) {
+    this.host = host
+  }
+
+  /** The Node that the processes run on. A search that failed is made again, since the user may have installed one. */
+  node(): Promise<string> {
+    const { config, places } = this.host
+    return (this.foundNode ??= findNode(config.nodePath, places.profile).catch(error => {
+      this.foundNode = undefined
+      throw error
+    }))
+  }
+
+  /** The spare, which is started if there is none. Resolves when its packages have loaded. */
+  warm(cwd = process.cwd()): Promise<ExtensionProcess> {
+    if (this.spare) return this.spare.process
+    const spare = { cwd, process: this.start(cwd), loaded: false }
+    this.spare = spare
+    const forget = (): void => void (this.spare === spare && (this.spare = undefined))
+    const follow = (started: ExtensionProcess): Promise<unknown> => {
+      spare.loaded = true
+      return started.exited
+    }
+    spare.process.then(follow).then(forget, forget)
+    return spare.process
+  }
+
+  /** Starts the next spare, now that a session has taken one. */
+  replenish(cwd: string): void {
+    const warm = (): void => void this.warm(cwd).catch(error => this.host.reportFailure(error))
+    setTimeout(warm, REPLENISH_DELAY_MS).unref()
+  }
+
+  /** A loaded process of its own for a session in `cwd`. */
+  async take(cwd: string): Promise<ExtensionProcess> {
+    if (this.spare?.cwd !== cwd) this.dropSpare()
+    const starting = this.spare?.process ?? this.start(cwd)
+    this.spare = undefined
+    const taken = await starting
+    const { packages } = await taken.loaded
+    const aside = this.host.setAside.names
+    const tainted = packages.some(({ name, extensions }) => extensions.loaded > 0 && aside.includes(name))
+    if (taken.usable && !taken.outdated && !tainted) return taken
+    await taken.stop()
+    return this.take(cwd)
+  }
+
+  /** Any loaded process, for work that has no session. */
+  async any(): Promise<ExtensionProcess> {
+    const live = this.processes.values().find(candidate => candidate.usable && !candidate.outdated)
+    if (!live) return this.warm()
+    // If it fails to load, the next one is started without the package at fault.
+    await live.loaded.catch(() => {})
+    if (live.usable) return live
+    await live.exited
+    await setImmediate()
+    return this.processes.size > 0 ? this.any() : this.warm()
+  }
+
+  /** Ends the spare, once it has finished any work without a session, such as a login. */
+  dropSpare(): void {
+    const retire = async (spare: ExtensionProcess): Promise<void> => {
+      spare.outdated = true
+      // Work that has been waiting for the load begins first.
+      await setImmediate()
+      while (spare.usable && spare.channel.openCalls > 0) await sleep(RETIRE_RECHECK_MS, undefined, { ref: false })
+      await spare.stop()
+    }
+    // Whoever started it reports a failure to start.
+    this.spare?.process.then(retire, () => {})
+    this.spare = undefined
+  }
+
+  /** A spare that is still loading stays. It starts over by itself if it has to, and `take` checks it. */
+  dropLoadedSpare(): void {
+    if (this.spare?.loaded) this.dropSpare()
+  }
+
+  /** Makes sure that no later session gets the code that is loaded now. A load that may be stuck starts over. */
+  outdate(): void {
+    this.foundNode = undefined
+    for (const running of this.processes) {
+      running.outdated = true
+      if (running.phase === 'loading') void running.stop()
+    }
+    this.dropLoadedSpare()
+  }
+
+  async close(): Promise<void> {
+    this.closed = true
+    await Promise.all([...this.processes].map(running => running.stop()))
+    this.reaper.close()
+  }
+
+  private start(cwd: string): Promise<ExtensionProcess> {
+    return this.load(cwd).catch(error => {
+      this.host.halt.noteFailedStart(error)
+      throw error
+    })
+  }
+
+  private async load(cwd: string): Promise<ExtensionProcess> {
+    const { host } = this
+    const node = await this.node()
+    const piRoot = await ensurePi(host.places.home, () => withNodeFirst(process.env, node))
+    if (this.closed) throw new Error('the plugin is stopping')
+    const started = new ExtensionProcess(host, { node, piRoot }, cwd)
+    this.processes.add(started)
+    void started.exited.then(() => this.processes.delete(started))
+    let report: LoadReport
+    try {
+      host.ctx.emit('pi2dsh/process', started)
+      report = await started.loaded
+    } catch (error) {
+      await started.stop()
+      const culprit = (await started.exited)?.package
+      if (started.outdated || (culprit && !started.skipped.includes(culprit))) return this.load(cwd)
+      throw error
+    }
+    if (report.stale || started.outdated) {
+      await started.stop()
+      // The version that was set aside is no longer the one that loads.
+      if (report.stale) host.setAside.clear()
+      return this.load(cwd)
+    }
+    // Another process rolled a package back while this one started without it.
+    if (started.skipped.some(name => !host.setAside.names.includes(name))) {
+      await started.stop()
+      return this.load(cwd)
+    }
+    host.ctx.emit('pi2dsh/loaded', started, report)
+    return started
+  }
+}

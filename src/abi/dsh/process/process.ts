@@ -1,0 +1,189 @@
+/** One extension process, from its start to its end. */
+import type { ChildProcess } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import type { Duplex, Readable } from 'node:stream'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { SHARED_LOG } from '../../common/logs.ts'
+import type { LoadReport } from '../../protocol/api.ts'
+import { linePort } from '../../protocol/line-port.ts'
+import { CHANNEL_FD, SHUTDOWN_MS } from '../../protocol/supervision.ts'
+import { LimitedChannel } from './limited-channel.ts'
+import type { Marker } from './marker.ts'
+import { watch } from './watchdog.ts'
+import type { Host } from '../main.ts'
+import { launch, type Runtime } from './launch.ts'
+import { sharedContributions } from './intern.ts'
+
+/** Why a process ended when nobody asked it to. */
+export interface Fault {
+  /** The package whose code was running. */
+  package?: string
+  /** A sentence without its full stop, to follow the package's name. */
+  what: string
+}
+
+/** How long the last output of a process that failed is waited for. A detached child may keep the pipes open. */
+const DRAIN_MS = 200
+
+/** The pause after each piece of raw output, which holds a flood to about a megabyte a second. */
+const OUTPUT_PAUSE_MS = 50
+
+/** A process that takes longer to say whether it is busy is busy. */
+const QUIET_ANSWER_MS = 1000
+
+const faultOf = (name: string | undefined, how: string): Fault => ({
+  package: name,
+  what: name ? `the extension process ${how} while this package's code ran` : `the Pi extension process ${how}`,
+})
+
+export class ExtensionProcess {
+  readonly cwd: string
+  readonly channel: LimitedChannel
+  /** Rejects if the process ends first. */
+  readonly loaded: Promise<LoadReport>
+  /** Resolves when the process has gone, with the reason if nobody asked it to. */
+  readonly exited: Promise<(Error & Fault) | undefined>
+  /** The packages that were set aside when it started. */
+  readonly skipped: string[]
+  alive = true
+  /** A spare is `serving`. `opening` lasts from when a session takes the process until its `session_start` is done. */
+  phase: 'loading' | 'opening' | 'serving' = 'loading'
+  /** It loaded its packages before the last reload. */
+  outdated = false
+  private readonly host: Host
+  private readonly child: ChildProcess
+  private readonly socket: Duplex
+  private readonly marker: Marker
+  private fault: Fault | undefined
+  private lastErrors = ''
+  private stopping: Promise<void> | undefined
+
+  constructor(host: Host, runtime: Runtime, cwd: string) {
+    const options = host.loadOptions
+    const { home } = options.places
+    if (!existsSync(cwd)) throw new Error(`the folder ${cwd} does not exist`)
+    this.host = host
+    this.cwd = cwd
+    this.skipped = options.setAside
+    const { child, marker } = launch({ ...runtime, cwd, home, owner: host.pool.reaper.owner })
+    this.child = child
+    this.marker = marker
+    this.socket = child.stdio[CHANNEL_FD] as Duplex
+    this.channel = new LimitedChannel(
+      linePort(this.socket, () => this.end(faultOf(this.running(), 'sent DSH something that is no message'))),
+      problem => host.report(problem, host.sessionOn(this)?.id),
+    )
+    for (const stream of [child.stdout!, child.stderr!]) this.logOutput(stream)
+    this.exited = this.supervise()
+    this.loaded = this.channel.call.load(options).then(sharedContributions)
+    this.loaded.then(
+      () => (this.phase = 'serving'),
+      () => {},
+    )
+  }
+
+  /** Whether it can be given new work. */
+  get usable(): boolean {
+    return this.alive && !this.stopping && !this.fault
+  }
+
+  /** Whether no handler runs in it and nothing there waits for the user. */
+  isQuiet(): Promise<boolean> {
+    const answer = this.channel.call.ping().then(({ busy }) => !busy)
+    return Promise.race([answer, sleep(QUIET_ANSWER_MS, false, { ref: false })]).catch(() => false)
+  }
+
+  /** Lets packages shut down, within a limit, then ends the process and its children. Never rejects. */
+  stop(reason: 'quit' | 'reload' = 'quit'): Promise<void> {
+    return (this.stopping ??= (async () => {
+      // Before its packages have loaded, a process has nothing to shut down, and may be too busy to notice the end.
+      const loading = this.phase === 'loading'
+      const late = (): void =>
+        loading ? this.kill() : this.end(faultOf(this.running(), `did not shut down within ${SHUTDOWN_MS} ms`))
+      const timer = setTimeout(late, SHUTDOWN_MS)
+      if (!loading) await this.channel.call.close(reason).catch(() => {})
+      // It exits when the socket closes, which lets the packages' `exit` listeners run.
+      this.socket.end()
+      await this.exited
+      clearTimeout(timer)
+    })())
+  }
+
+  /** Kills the process for a fault that DSH has found. */
+  end(fault: Fault): void {
+    this.fault ??= fault
+    this.kill()
+  }
+
+  private running(): string | undefined {
+    return this.alive ? this.marker.read() : undefined
+  }
+
+  private async supervise(): Promise<(Error & Fault) | undefined> {
+    const { child, host } = this
+    const forget = host.pool.reaper.watch(child.pid)
+    const endWatch = this.watchEventLoop()
+    const drained = new Promise(resolve => child.on('close', resolve))
+    let how = await new Promise<string>(resolve => {
+      child.on('error', error => resolve(`could not run in ${this.cwd}: ${error.message}`))
+      child.on('exit', (code, signal) => resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`))
+    })
+    endWatch()
+    this.kill()
+    forget()
+    const asked = this.stopping !== undefined
+    if (!asked) await Promise.race([drained, sleep(DRAIN_MS)])
+    if (this.lastErrors.includes('heap out of memory')) how = 'ran out of memory'
+    const fault = this.fault ?? faultOf(this.running(), asked ? 'was stopped' : how)
+    this.alive = false
+    this.marker.close()
+    this.socket.destroy()
+    // A detached child that holds the pipes must not keep DSH running.
+    for (const stream of [child.stdout, child.stderr]) (stream as Readable & { unref?(): void }).unref?.()
+    if (!asked) host.setAside.record(this, fault)
+    else if (this.fault)
+      host.report({ package: fault.package, severity: 'warning', message: `${fault.what}, so it was killed.` })
+    const error = new Error(fault.package ? `${fault.package}: ${fault.what}` : fault.what)
+    this.channel.close(error)
+    return asked ? undefined : Object.assign(error, fault)
+  }
+
+  private watchEventLoop(): () => void {
+    const { loadMs, handlerMs } = this.host.config.timeouts
+    // A project's packages load while the session opens.
+    const limits = { loading: loadMs, opening: Math.max(loadMs, handlerMs), serving: handlerMs }
+    return watch(
+      {
+        ping: () => this.channel.call.ping(),
+        running: () => this.running(),
+        limitMs: () => limits[this.phase],
+        onBlocked: (name, limitMs) => {
+          const setting = this.phase !== 'serving' && limitMs === loadMs ? 'loadMs' : 'handlerMs'
+          this.end(faultOf(name, `was blocked for ${limitMs} ms${name ? ` (timeouts.${setting})` : ''}`))
+        },
+      },
+      Math.min(loadMs, handlerMs),
+    )
+  }
+
+  /** What reaches the descriptors themselves: from child processes, native code and Node's last words. */
+  private logOutput(stream: Readable): void {
+    stream.setEncoding('utf8').on('error', () => {})
+    stream.on('data', (text: string) => {
+      if (stream === this.child.stderr) this.lastErrors = (this.lastErrors + text).slice(-16_384)
+      this.host.logs.write(SHARED_LOG, text)
+      stream.pause()
+      setTimeout(() => stream.resume(), OUTPUT_PAUSE_MS).unref()
+    })
+  }
+
+  private kill(): void {
+    if (!this.alive) return
+    try {
+      if (process.platform === 'win32') this.child.kill('SIGKILL')
+      else if (this.child.pid) process.kill(-this.child.pid, 'SIGKILL')
+    } catch {
+      // Nothing is left in the group.
+    }
+  }
+}

@@ -1,0 +1,86 @@
+/** Remembers across restarts which of a profile's packages check tool calls, for the start at which one cannot run. */
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import * as z from 'zod'
+import { type Config, packageEntries } from '../../../config.ts'
+import { withoutCredentials } from '../../common/url-credentials.ts'
+import { readJsonIfSound, writeJson } from '../../common/json.ts'
+import { shortHash } from '../../common/short-hash.ts'
+import type { PackageStatus } from '../../protocol/api.ts'
+import type { Places } from '../../protocol/packages.ts'
+
+const VERSION = 1
+
+const recordSchema = z.object({
+  version: z.literal(VERSION),
+  packages: z.array(z.object({ name: z.string(), source: z.string(), guards: z.boolean() })),
+})
+
+type Known = z.output<typeof recordSchema>['packages'][number]
+
+export class KnownGuards {
+  private readonly file: string
+  private readonly profile: string
+  /** The sources in `piPackages`. */
+  private readonly listed: string[]
+  private readonly imports: boolean
+  /** Absent when the file is there and cannot be read. */
+  private known: Known[] | undefined
+  /** A later release of the plugin wrote the file, so it is left alone. */
+  private readonly newer: boolean
+
+  constructor({ home, profile }: Places, config: Config) {
+    this.file = join(home, 'guards', `${shortHash(profile)}.json`)
+    this.profile = profile
+    this.listed = packageEntries(config).map(({ source }) => withoutCredentials(source))
+    this.imports = config.importPiSettings
+    const stored = readJsonIfSound(this.file)
+    this.known = existsSync(this.file) ? recordSchema.safeParse(stored).data?.packages : []
+    this.newer = Number(stored?.version) > VERSION
+  }
+
+  /** The guards that the profile has, as far as can be told without loading anything. */
+  get names(): string[] {
+    const { known, listed } = this
+    if (!this.imports && listed.length === 0) return []
+    if (!known) return [`any in ${this.file}, which cannot be read`]
+    // An entry that has never loaded may be a known guard at another version or path.
+    const unsure = this.imports || listed.some(source => !known.some(each => each.source === source))
+    return known.filter(({ guards, source }) => guards && (unsure || listed.includes(source))).map(({ name }) => name)
+  }
+
+  has(name: string): boolean {
+    return this.known?.some(each => each.guards && each.name === name) ?? false
+  }
+
+  /** The guards that are still listed, and of which not even the files were found. */
+  absentFrom(packages: PackageStatus[]): string[] {
+    return this.unresolved(packages).flatMap(({ name, guards }) => (guards ? [name] : []))
+  }
+
+  /**
+   * Records `packages`, of which those in `guarding` have a guard now. Many register theirs when a session starts, so
+   * only an `opened` process proves that a package has none. Throws if the file cannot be written.
+   */
+  learn(packages: PackageStatus[], guarding: ReadonlySet<string>, opened: boolean): void {
+    const own = packages.filter(({ scope }) => scope === 'user')
+    const known = [
+      ...own.map(({ name, source, extensions }) => {
+        const unproven = !opened || extensions.failed > 0
+        return { name, source, guards: guarding.has(name) || (unproven && this.has(name)) }
+      }),
+      ...this.unresolved(own),
+    ]
+    if (isDeepStrictEqual(known, this.known)) return
+    this.known = known
+    if (!this.newer) writeJson(this.file, { version: VERSION, profile: this.profile, packages: known })
+  }
+
+  private unresolved(packages: PackageStatus[]): Known[] {
+    const found = (each: Known): boolean => packages.some(({ name }) => name === each.name)
+    const replaced = (each: Known): boolean =>
+      packages.some(({ source, extensions }) => source === each.source && extensions.failed === 0)
+    return (this.known ?? []).filter(each => this.listed.includes(each.source) && !found(each) && !replaced(each))
+  }
+}

@@ -1,0 +1,96 @@
+/** DSH's conversation, in the form that Pi's session takes it. */
+import type { Context } from '@deepseek-ai/cordis'
+import type {} from '@deepseek-ai/dsh-compaction'
+import type { Session, SessionEvent } from '@deepseek-ai/dsh-session'
+import { DSH_API, textOf, toPiAnswer, toPiContent, toPiInput, toPiUsage } from '../../convert/messages.ts'
+import type { CompactionItem, HistoryItem } from '../../protocol/api.ts'
+import { eventsOf, fromHost, isHostContext, keyOf, resultIn } from '../compat/log.ts'
+import { imagesOf } from './images.ts'
+import type { Conversation } from '../loop/loop.ts'
+
+const replaces = (event: SessionEvent): boolean => 'surfaceOp' in event && typeof event.surfaceOp === 'object'
+
+function isConversation(event: SessionEvent): boolean {
+  if (event.type === 'user/message') return !isHostContext(event.data)
+  if (event.type === 'assistant/message') return event.data.message.content.length > 0
+  // A result that replaces another is DSH's shortened copy of it.
+  return event.type === 'tool/result' && !replaces(event)
+}
+
+export const conversationKeys = (session: Session): string[] =>
+  eventsOf(session)
+    .filter(isConversation)
+    .map(event => keyOf(event)!)
+
+/** The compaction that `checkpoint` concludes, if it is the message that DSH puts in place of a summarized range. */
+export function compactionOf(events: readonly SessionEvent[], checkpoint: SessionEvent): CompactionItem | undefined {
+  const summary = events[checkpoint.seq - 1]
+  if (checkpoint.type !== 'user/message' || !replaces(checkpoint) || summary?.type !== 'compaction/summary')
+    return undefined
+  return {
+    key: checkpoint.data.id,
+    time: checkpoint.time,
+    summary: textOf(summary.data.summary),
+    shadowed: summary.data.shadowedSeqs.flatMap(seq => keyOf(events[seq]!) ?? []),
+    tokensBefore: summary.data.shadowedTokenCount,
+  }
+}
+
+export async function sendHistory(
+  ctx: Context,
+  conversation: Conversation,
+  from: number,
+  send: (item: HistoryItem) => void,
+): Promise<void> {
+  const images = imagesOf(ctx)
+  const events = eventsOf(conversation.agent.session)
+  const toolNames = new Map<string, string>()
+  for (const [index, event] of events.filter(isConversation).entries()) {
+    const head = { key: keyOf(event)!, time: event.time }
+    const timestamp = event.time
+    if (event.type === 'assistant/message') {
+      const { message, usage, interrupted } = event.data
+      const content = toPiAnswer(message.content, call => conversation.tools.toPi(call))
+      const calls = content.filter(part => part.type === 'toolCall')
+      for (const call of calls) toolNames.set(call.id, call.name)
+      if (index < from) continue
+      const { provider, model } = message.source
+      const stopReason = interrupted ? 'aborted' : calls.length > 0 ? 'toolUse' : 'stop'
+      send({
+        ...head,
+        message: {
+          role: 'assistant',
+          content,
+          api: DSH_API,
+          provider,
+          model,
+          usage: toPiUsage(usage),
+          stopReason,
+          timestamp,
+        },
+      })
+    } else if (index < from) continue
+    else if (event.type === 'tool/result') {
+      const { toolCallId, content, isError = false } = resultIn(event.data.message)
+      const toolName = toolNames.get(toolCallId) ?? ''
+      send({
+        ...head,
+        message: {
+          role: 'toolResult',
+          toolCallId,
+          toolName,
+          content: await toPiContent(content, images),
+          isError,
+          timestamp,
+        },
+      })
+    } else if (event.type === 'user/message') {
+      send(
+        compactionOf(events, event) ?? {
+          ...head,
+          message: await toPiInput(fromHost(event.data), timestamp, images),
+        },
+      )
+    }
+  }
+}

@@ -1,0 +1,82 @@
+/** Moves an extension process to the DSH session that a package asked for. */
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import type { Contributions } from '../../protocol/api.ts'
+import type { SessionTarget } from '../../protocol/sessions.ts'
+import { planOpening } from '../compat/open-session.ts'
+import type { Host } from '../main.ts'
+import type { ExtensionProcess } from '../process/process.ts'
+import type { Session } from './session.ts'
+
+interface Move {
+  to: Session
+  opened: PromiseWithResolvers<Contributions>
+}
+
+/** Makes `to` wait for the process, so that it starts none of its own. */
+function reserve(to: Session, running: ExtensionProcess): Move {
+  const opened = Promise.withResolvers<Contributions>()
+  void running.exited.then(error => opened.reject(error ?? new Error('the Pi extension process has stopped')))
+  to.adopt(running, opened.promise)
+  return { to, opened }
+}
+
+async function stopTurn({ agent, conversation }: Session): Promise<void> {
+  // In headless, the command that asks for the move is what the turn is waiting for.
+  if (agent.status === 'idle' || conversation?.advancing) return
+  agent.cancel({ kind: 'hook', reason: 'A Pi package replaced the session' })
+  await agent.whenIdle()
+}
+
+/** A fork inherits the prompts that were queued where it was cut, and would answer them a second time. */
+function dropPrompts({ inbox }: Agent): void {
+  for (const { id, source } of [...inbox.nextStep, ...inbox.nextTurn]) if (source.kind === 'user') inbox.remove(id)
+}
+
+async function prepareMove(host: Host, running: ExtensionProcess, from: Session, target: SessionTarget): Promise<Move> {
+  const elsewhere = new Error('cannot switch to a session in another folder; open it in DSH instead')
+  const live = target.reason === 'resume' ? host.sessions.get(target.id) : undefined
+  if (live && live.cwd !== from.cwd) throw elsewhere
+  await stopTurn(from)
+  if (live) {
+    if (live !== from) {
+      await stopTurn(live)
+      await live.suspend('quit')
+    }
+    return reserve(live, running)
+  }
+  const opening = planOpening(host.ctx, from.agent, target)
+  const fits = (agent: Agent): boolean =>
+    opening.matches(agent) && agent.session.header.cwd === from.agent.session.header.cwd
+  let move: Move | undefined
+  const stopListening = host.ctx.on('pi2dsh/session', session => {
+    if (!move && fits(session.agent)) move = reserve(session, running)
+  })
+  try {
+    await opening.open()
+  } finally {
+    stopListening()
+  }
+  if (!move) throw elsewhere
+  if (target.reason === 'fork') dropPrompts(move.to.agent)
+  return move
+}
+
+export function installReplacement(host: Host): void {
+  host.ctx.on('pi2dsh/process', running => {
+    let move: Move | undefined
+    running.channel.serve({
+      async createSession(id, target) {
+        move = await prepareMove(host, running, host.sessions.get(id)!, target)
+        return move.to.id
+      },
+      async moveSession(id) {
+        const from = host.sessions.get(id)!
+        const { to, opened } = move!
+        if (to !== from) from.release()
+        opened.resolve(to.describe().then(info => running.channel.call.reopen(info)))
+        host.ctx.emit('pi2dsh/moved', from, to)
+        await opened.promise
+      },
+    })
+  })
+}

@@ -1,0 +1,55 @@
+/** What is known of each tool call that Pi has been asked about. */
+import type { ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
+import { toPiContent } from '../../convert/messages.ts'
+import type { Outcome, ToolResult } from '../../protocol/loop.ts'
+import { commandFailed, isShell } from '../compat/shell.ts'
+import type { Host } from '../main.ts'
+import { imagesOf } from '../session/images.ts'
+import type { ExtensionProcess } from '../process/process.ts'
+
+export interface Judged {
+  /** The session whose Pi loop has the call. */
+  id: string
+  channel: ExtensionProcess['channel']
+  ticket: string
+  /** Whether DSH has begun to run it. */
+  started: boolean
+  /** The time limit that a handler gave to a command. */
+  timeoutMs?: number
+  /** What Pi was given as the result, unless the result came from Pi. */
+  given?: ToolResult
+  /** Whether the result came from Pi, as a refusal or from a package's tool. */
+  fromPi?: boolean
+  /** Whether no handler looks at the result. */
+  unchecked?: boolean
+  /** Whether Pi has been told the result, and has no say in it. */
+  informed?: boolean
+  outcome?: Promise<Outcome>
+}
+
+export const judged = new WeakMap<Readonly<ToolExecution>, Judged>()
+
+export async function toPiResult(host: Host, name: string, result: ToolExecutionResult): Promise<ToolResult> {
+  return {
+    content: await toPiContent(result.content, imagesOf(host.ctx)),
+    isError: result.isError || (isShell(name) && commandFailed(result)),
+  }
+}
+
+function hand(call: Judged, given: ToolResult): Outcome | Promise<Outcome> {
+  const { channel, id, ticket } = call
+  call.given = given
+  // Pi resizes images, with or without a handler.
+  if (!call.unchecked || given.content.some(part => part.type === 'image'))
+    return channel.call.settle(id, ticket, given)
+  call.informed = true
+  channel.tell.inform(id, ticket, given)
+  return { ...given, changed: false, concludes: false }
+}
+
+/** Gives Pi the result of a call, unless it has one already. */
+export function settle(call: Judged, result: () => Promise<ToolResult>): Promise<Outcome> {
+  call.outcome ??= result().then(given => hand(call, given))
+  call.outcome.catch(() => {})
+  return call.outcome
+}

@@ -1,0 +1,100 @@
+/** A package's tool as a DSH tool, and the native tools that it calls through `ctx.executeTool`. */
+import { randomUUID } from 'node:crypto'
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import type { CallId, ContentBlock } from '@deepseek-ai/dsh-llm'
+import type { JsonValue, ToolDefinition, ToolExecution, ToolExecutionInput } from '@deepseek-ai/dsh-tools'
+import { textOf, toDshContent } from '../../convert/messages.ts'
+import { parseArguments, toDshCalls } from '../../convert/native-tools.ts'
+import type { Loadout, NestedCall, ToolResult } from '../../protocol/loop.ts'
+import { routeOf } from '../compat/agents.ts'
+import { markAsRead } from '../compat/seams/observation.ts'
+import { finishInForeground, isShell } from '../compat/shell.ts'
+import { listTools } from '../compat/tools.ts'
+import type { Host } from '../main.ts'
+import { imagesOf } from '../session/images.ts'
+import { judged, toPiResult } from './calls.ts'
+import { withLineBreaks } from './results.ts'
+
+const piTools = new WeakSet<ToolDefinition>()
+/** The calls of packages' tools that are running, by session and ticket. */
+const running = new Map<string, ToolExecution>()
+const nested = new Set<string>()
+
+export const isPiTool = (definition: ToolDefinition | undefined): boolean => piTools.has(definition!)
+
+/** Whether a package's tool made this call, which Pi has then judged already. */
+export const isNestedInPi = ({ callId }: ToolExecution): boolean => nested.has(callId)
+
+export function definePiTool(
+  host: Host,
+  { name, description, parameters, sequential }: Loadout['own'][number],
+): ToolDefinition {
+  const definition: ToolDefinition = {
+    name,
+    description,
+    parameters,
+    output: { schema: {}, render: (_args, value) => (value as unknown as { content: ContentBlock[] }).content },
+    isConcurrencySafe: () => !sequential,
+    async execute(args, exec) {
+      const call = judged.get(exec)
+      if (!call) throw new Error(`${name} belongs to a Pi package that is not running`)
+      const key = `${call.id} ${call.ticket}`
+      running.set(key, exec)
+      call.fromPi = true
+      call.outcome = call.channel.call.run(call.id, call.ticket, exec.signal).finally(() => running.delete(key))
+      const { content, isError, structuredContent, concludes } = await call.outcome
+      if (isError) throw new Error(textOf(content))
+      if (concludes) exec.concludeTurn()
+      if (name === 'read') await markAsRead(host.ctx, exec, String(parseArguments(args).path))
+      const blocks = await toDshContent(withLineBreaks(content), imagesOf(host.ctx, routeOf(exec.agent)))
+      return {
+        content: blocks,
+        ...(structuredContent !== undefined && { structuredContent: structuredContent as JsonValue }),
+      }
+    },
+  }
+  piTools.add(definition)
+  return definition
+}
+
+/** As in Pi, the result is that of the command's end, which its timeout brings about. */
+async function runCommand(host: Host, input: ToolExecutionInput): Promise<ToolResult> {
+  const { ctx } = host
+  const { name, agent } = input
+  const { timeoutMs } = input.arguments as { timeoutMs?: number }
+  // The lasting shell of the `minimal` preset takes no timeout.
+  const takesTimeout = Object.hasOwn(ctx.tools.get(name, agent)?.parameters.properties ?? {}, 'timeoutMs')
+  const deadline = timeoutMs && !takesTimeout ? AbortSignal.timeout(timeoutMs) : undefined
+  const signal = deadline ? AbortSignal.any([input.signal, deadline]) : input.signal
+  const result = await ctx.tools.execute({ ...input, signal })
+  if (deadline?.aborted) return { content: [{ type: 'text', text: `[timed out after ${timeoutMs}ms]` }], isError: true }
+  return toPiResult(host, name, await finishInForeground(ctx, input, result, timeoutMs))
+}
+
+/** Runs for the agent that called the package's tool, so that a subagent stays within its own limits. */
+export async function runNative(host: Host, root: Agent, call: NestedCall, signal: AbortSignal): Promise<ToolResult> {
+  const { tools } = host.ctx
+  const caller = running.get(`${root.id} ${call.caller}`)
+  if (!caller) throw new Error(`${call.name} was not run, because the tool call that asked for it has ended`)
+  const { agent, rootCallId, token: parent } = caller
+  const available = new Set(
+    listTools(tools, agent).flatMap(({ name }) => (isPiTool(tools.get(name, agent)) ? [] : name)),
+  )
+  const total: ToolResult = { content: [], isError: false }
+  for (const { name, arguments: args } of toDshCalls(call, available)) {
+    const callId = `${call.id}:${randomUUID()}` as CallId
+    nested.add(callId)
+    try {
+      // Code Mode refuses a call that has no parent.
+      const input = { callId, name, arguments: args, signal, agent, rootCallId, parent }
+      const result = isShell(name)
+        ? await runCommand(host, input)
+        : await toPiResult(host, name, await tools.execute(input))
+      total.content.push(...result.content)
+      if (result.isError) return { ...total, isError: true }
+    } finally {
+      nested.delete(callId)
+    }
+  }
+  return total
+}

@@ -1,0 +1,201 @@
+/** The tools of one DSH agent: Pi's are registered in its scope, and native ones that Pi turned off are denied. */
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
+import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
+import { changesDirectory, type NamedCall, piNamesOf, toPiCall } from '../../convert/native-tools.ts'
+import { messageOf } from '../../protocol/channel.ts'
+import { CODE_TOOL, type Loadout, type ToolSpec } from '../../protocol/loop.ts'
+import { overlayTool } from '../compat/seams/tool-overlay.ts'
+import { isLiteral, listTools } from '../compat/tools.ts'
+import type { Host } from '../main.ts'
+import { shared } from '../process/intern.ts'
+import { definePiTool } from './pi-tool.ts'
+
+/** DSH announces every change to every agent. Our own changes are no reason to look again. */
+let changingOurs = false
+
+function quietly<T>(change: () => T): T {
+  changingOurs = true
+  try {
+    return change()
+  } finally {
+    changingOurs = false
+  }
+}
+
+/** Code Mode lists tools in a section of the prompt, where DSH 0.1 would take braces in a description for a template. */
+function withLiteralSdk(assembly: PromptAssembly): PromptAssembly {
+  const sdk = assembly.sections.find(({ name, text }) => name === 'tools:sdk' && text.includes('{{'))
+  if (!sdk || isLiteral(sdk) || sdk.text === '{{pi_sdk}}') return assembly
+  const sections = assembly.sections.map(section => (section === sdk ? { ...sdk, text: '{{pi_sdk}}' } : section))
+  return { ...assembly, sections, variables: { ...assembly.variables, pi_sdk: sdk.text } }
+}
+
+export class ToolSet {
+  loadout: Loadout | undefined
+  /** Whether Pi takes the calls of the last answer one by one. */
+  isBatchSequential = false
+  private readonly host: Host
+  private readonly agent: Agent
+  private readonly ctx: Context
+  private readonly own = new Map<string, { tool: Loadout['own'][number]; dispose(): void }>()
+  private readonly denied = new Map<string, () => void>()
+  private natives: ToolSpec[] | undefined
+  private specs: ToolSpec[] = []
+  /** A subagent gets its tools while DSH still fills its scope, where a name that is taken would fail its start. */
+  private inherits = false
+
+  /** `ctx` is the agent's scope. */
+  constructor(host: Host, agent: Agent, ctx: Context) {
+    this.host = host
+    this.agent = agent
+    this.ctx = ctx
+    ctx.on('tools/change', () => void (changingOurs || this.forgetNatives()))
+    ctx.on('system-prompt/assemble', async (_assembly, _context, next) => withLiteralSdk(await next()))
+  }
+
+  /** DSH does not announce every change: a new preset brings other tools without a word. */
+  forgetNatives(): void {
+    this.natives = undefined
+  }
+
+  /** Why DSH will refuse a native call. As in Pi, guards can then count on the arguments that a tool requires. */
+  flawOf({ name, arguments: args }: NamedCall): string | undefined {
+    if (this.own.has(name) || toPiCall({ name, arguments: args }).arguments === args) return undefined
+    const required = this.nativeTools().find(tool => tool.name === name)?.parameters.required as string[] | undefined
+    const missing = required?.find(key => args[key] === undefined)
+    return missing && `"${missing}" is required`
+  }
+
+  /** DSH's tools under Pi's names. The array stays the same object until they change. */
+  get piSpecs(): ToolSpec[] {
+    this.nativeTools()
+    return this.specs
+  }
+
+  get nativeNames(): Set<string> {
+    return new Set(this.nativeTools().map(tool => tool.name))
+  }
+
+  /** Takes the names of the tools that the model's last answer calls. */
+  expectBatch(names: string[]): void {
+    this.isBatchSequential = names.some(name => this.own.get(name)?.tool.sequential ?? changesDirectory(name))
+  }
+
+  /** Whether a package has a tool under this name of Pi's. */
+  overrides(piName: string): boolean {
+    return this.own.has(piName)
+  }
+
+  /** A call as Pi should see it. */
+  toPi(call: NamedCall): NamedCall {
+    return this.own.has(call.name) ? call : toPiCall(call)
+  }
+
+  /** Whether the model is not to be told of this tool. */
+  hides(name: string): boolean {
+    return this.own.has(name)
+      ? this.loadout!.own.some(tool => tool.name === name && tool.hidden)
+      : this.denied.has(name)
+  }
+
+  /** Takes the tools of a root session, without bringing back a native tool that this subagent was not given. */
+  inherit(root: ToolSet): void {
+    const { own, native } = root.loadout!
+    this.inherits = true
+    const mine = this.piSpecs.map(tool => tool.name)
+    const roots = new Set(root.piSpecs.map(tool => tool.name))
+    this.apply({
+      own: own.filter(({ name }) => root.own.has(name) && (!roots.has(name) || mine.includes(name))),
+      native: [...native, ...mine.filter(name => !roots.has(name))],
+    })
+  }
+
+  apply(loadout: Loadout): void {
+    this.nativeTools()
+    const wanted = loadout.own.map(shared)
+    this.loadout = { ...loadout, own: wanted }
+    for (const [name, { tool, dispose }] of this.own) {
+      if (wanted.includes(tool)) continue
+      quietly(dispose)
+      this.own.delete(name)
+    }
+    for (const tool of wanted) {
+      if (this.own.has(tool.name)) continue
+      try {
+        const dispose = quietly(() => this.register(definePiTool(this.host, tool)))
+        this.own.set(tool.name, { tool, dispose })
+      } catch (error) {
+        this.host.report({
+          package: tool.package,
+          severity: 'error',
+          message: `DSH refused its tool "${tool.name}": ${messageOf(error)}`,
+        })
+      }
+    }
+    this.restrict()
+  }
+
+  private register(definition: ToolDefinition): () => void {
+    const { ctx, agent } = this
+    const { name } = definition
+    if (this.inherits) return overlayTool(ctx, agent, name, definition)
+    try {
+      return ctx.tools.register(definition)
+    } catch (error) {
+      if (name === CODE_TOOL || !ctx.tools.get(name, agent)) throw error
+      return overlayTool(ctx, agent, name, definition)
+    }
+  }
+
+  private nativeTools(): ToolSpec[] {
+    if (this.natives) return this.natives
+    // DSH lists only what the agent can see, so ours have to step aside for a moment.
+    for (const lift of this.denied.values()) quietly(lift)
+    this.denied.clear()
+    const visible = listTools(this.ctx.tools, this.agent).filter(tool => !this.own.has(tool.name))
+    const shadowed = this.specs.filter(tool => this.own.has(tool.name) && piNamesOf(tool.name)[0] === tool.name)
+    this.natives = shared([...visible, ...shadowed])
+    const byPiName = new Map<string, ToolSpec>()
+    for (const tool of this.natives) {
+      for (const name of piNamesOf(tool.name))
+        if (name === tool.name || !byPiName.has(name)) byPiName.set(name, { ...tool, name })
+    }
+    // Tools keep their places, so that one which a package has come to shadow does not count as a change.
+    const names = new Set([...this.specs.map(tool => tool.name), ...byPiName.keys()])
+    this.specs = shared([...names].flatMap(name => byPiName.get(name) ?? []))
+    this.restrict()
+    return this.natives
+  }
+
+  /**
+   * A native tool that stands for several of Pi's stays while all of them are active and DSH's, or while it alone can
+   * do the work of one. The guards then refuse its other uses.
+   */
+  private restrict(): void {
+    const active = this.loadout?.native
+    if (!active) return
+    const names = (this.natives ?? []).map(tool => tool.name)
+    const isAlone = (piName: string): boolean => names.filter(name => piNamesOf(name).includes(piName)).length === 1
+    for (const name of names) {
+      const uses = piNamesOf(name)
+      const wanted = uses.filter(piName => active.includes(piName))
+      const allowed = name === CODE_TOOL || wanted.length === uses.length || wanted.some(isAlone)
+      const lift = this.denied.get(name)
+      if (allowed && lift) {
+        quietly(lift)
+        this.denied.delete(name)
+      } else if (!allowed && !lift) this.denied.set(name, this.deny(name))
+    }
+  }
+
+  private deny(name: string): () => void {
+    try {
+      return quietly(() => this.ctx.tools.restrict({ deny: [name] }))
+    } catch {
+      // DSH cannot restrict a tool of the agent's own scope.
+      return overlayTool(this.ctx, this.agent, name)
+    }
+  }
+}

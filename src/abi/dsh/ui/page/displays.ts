@@ -1,0 +1,114 @@
+/** Joins each session's board to its extension process. */
+import { isDeepStrictEqual, stripVTControlCharacters } from 'node:util'
+import type { Notice } from '../../../protocol/api.ts'
+import type { Anchor, Completion, Cursor, Draft, Insert, PageEvent, PageInput, Update } from '../../../protocol/ui.ts'
+import type { Host } from '../../main.ts'
+import type { ExtensionProcess } from '../../process/process.ts'
+import { anchorsOf } from './anchors.ts'
+import { Board, MAX_EVENTS } from './display.ts'
+
+const MAX_NOTICE_LENGTH = 20_000
+
+export class Boards {
+  private readonly host: Host
+  private readonly boards = new Map<string, Board>()
+  private readonly processes = new Map<string, ExtensionProcess>()
+  /** Sessions whose log has had a message since their inserts were placed. */
+  private readonly unplaced = new Set<string>()
+  /** Notices for no session in particular, kept for the next page that asks. */
+  private unseen: PageEvent[] = []
+
+  constructor(host: Host) {
+    this.host = host
+  }
+
+  of(id: string): Board {
+    if (!this.boards.has(id)) this.boards.set(id, new Board())
+    return this.boards.get(id)!
+  }
+
+  isWatched(id: string): boolean {
+    return this.boards.get(id)?.watched ?? false
+  }
+
+  /** DSH has logged a message, whose card may have to move there. */
+  logged(id: string): void {
+    if (!this.processes.has(id)) return
+    this.unplaced.add(id)
+    this.of(id).invalidate()
+  }
+
+  forget(id: string): void {
+    if (!this.boards.get(id)?.watched && !this.host.sessions.has(id)) this.boards.delete(id)
+  }
+
+  attach(id: string, running: ExtensionProcess): void {
+    this.processes.set(id, running)
+    void running.exited.then(() => this.detach(id, running))
+    let known: Insert[] = []
+    let sent: Anchor[] = []
+    this.of(id).attach(async () => {
+      const due = this.unplaced.delete(id)
+      const { inserts, ...changes } = await running.channel.call.draw(id)
+      const log = this.host.sessions.get(id)?.agent.session
+      known = inserts ?? known
+      const anchors = log && (inserts || due) ? anchorsOf(log, known) : sent
+      // The page builds its transcript anew for each change of them.
+      return isDeepStrictEqual(anchors, sent) ? changes : { ...changes, anchors: (sent = anchors) }
+    })
+  }
+
+  detach(id: string, running: ExtensionProcess): void {
+    if (this.processes.get(id) !== running) return
+    this.processes.delete(id)
+    this.unplaced.delete(id)
+    this.boards.get(id)?.detach()
+  }
+
+  notify({ text, level }: Notice, id: string | undefined): void {
+    const plain = stripVTControlCharacters(text.slice(0, MAX_NOTICE_LENGTH))
+    const event: PageEvent = { type: 'notice', text: plain, severity: level }
+    const session = id && this.host.sessions.has(id)
+    const boards = session ? [this.of(id)] : [...this.boards.values()].filter(board => board.watched)
+    for (const board of boards) board.post(event)
+    if (boards.length === 0) this.unseen = [...this.unseen, event].slice(-MAX_EVENTS)
+  }
+
+  async watch(id: string, cursor: Cursor | undefined, signal: AbortSignal): Promise<Update> {
+    const board = this.of(id)
+    for (const event of this.unseen.splice(0)) board.post(event)
+    try {
+      return await board.watch(cursor, signal)
+    } finally {
+      this.forget(id)
+    }
+  }
+
+  /** Never waits for the process, which may be busy or may itself be waiting for the page's next keys. */
+  input(id: string, inputs: PageInput[], wake: boolean): void {
+    const forward = (some: PageInput[]) => this.processes.get(id)?.channel.tell.pageInput(id, some)
+    if (this.processes.has(id)) return forward(inputs)
+    if (!wake) return
+    // The page repeats its layout and cards by itself once there is a process.
+    const shortcuts = inputs.some(({ type }) => type === 'shortcut') ? inputs : []
+    void this.host.sessions
+      .get(id)
+      ?.ready()
+      .then(() => forward(shortcuts))
+  }
+
+  /** A package knows its command by Pi's name, which may not be the name that was typed. */
+  async complete(id: string, draft: Draft, signal: AbortSignal): Promise<Completion[]> {
+    const running = this.processes.get(id)
+    if (!running) return []
+    const typed = /^\/(\S+) /.exec(draft.text)?.[1] ?? ''
+    const name = this.host.sessions.get(id)?.commands.piName(typed) ?? typed
+    const found = await running.channel.call.suggest(id, renamed(draft, typed, name), signal)
+    return found.map(completion => renamed(completion, name, typed))
+  }
+}
+
+function renamed<T extends Draft>(draft: T, from: string, to: string): T {
+  if (!draft.text.startsWith(`/${from} `)) return draft
+  return { ...draft, text: `/${to}${draft.text.slice(from.length + 1)}`, caret: draft.caret + to.length - from.length }
+}

@@ -1,0 +1,115 @@
+/** The page's way in: a channel of DSH's RPC, which refuses a foreign Origin or Host before any of this runs. */
+import type { Context } from '@deepseek-ai/cordis'
+import type {} from '@deepseek-ai/dsh-client-connection'
+import * as z from 'zod'
+import type {} from '../../../../credentials-oauth/login/logins.ts'
+import { pluginRoot, pluginVersion } from '../../../../vendor/manifest.ts'
+import { PI_VERSION } from '../../../../vendor/locate.ts'
+import { messageOf } from '../../../protocol/channel.ts'
+import type { CardId, Overview, PageApi } from '../../../protocol/ui.ts'
+import type { Host } from '../../main.ts'
+import type { Boards } from './displays.ts'
+import type { Health } from './health.ts'
+import { browserModules } from './modules.ts'
+
+const MAX_REASON_LENGTH = 1000
+
+const cells = z.int().min(1).max(2000)
+const sessionId = z.string()
+const draft = z.object({ text: z.string(), caret: z.int().min(0) })
+const input = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('layout'),
+    layout: z.object({
+      columns: cells,
+      cardColumns: cells,
+      panelColumns: cells,
+      screen: z.object({ columns: cells, rows: cells }),
+      dark: z.boolean(),
+    }),
+  }),
+  draft.extend({ type: z.literal('draft') }),
+  z.object({
+    type: z.literal('card'),
+    card: z.custom<CardId>(id => typeof id === 'string'),
+    expanded: z.boolean().optional(),
+  }),
+  z.object({ type: z.literal('keys'), data: z.string() }),
+  z.object({ type: z.literal('shortcut'), key: z.string() }),
+  z.object({ type: z.literal('dismiss'), panel: z.int() }),
+])
+const watchRequest = z.object({ sessionId, cursor: z.object({ epoch: z.string(), revision: z.int() }).optional() })
+const inputRequest = z.object({ sessionId, inputs: z.array(input), wake: z.boolean() })
+const completeRequest = z.object({ sessionId, draft })
+const faultRequest = z.object({ reason: z.string() })
+
+type Endpoints = {
+  [Name in keyof PageApi]: (payload: unknown, signal: AbortSignal) => Promise<ReturnType<PageApi[Name]>>
+}
+
+async function overviewOf(host: Host): Promise<Overview> {
+  const { packages, problems } = host.status()
+  const overview: Overview = {
+    pluginVersion,
+    piVersion: PI_VERSION,
+    packages: packages.map(({ name, version, source }) => ({ name, version, source })),
+    problems: problems.map(({ package: subject, message, severity }) => ({ subject, text: message, severity })),
+    logins: [],
+  }
+  try {
+    overview.logins = host.ctx.get('pi2dshLogins')?.list() ?? []
+  } catch (error) {
+    overview.problems.push({ text: messageOf(error), severity: 'error' })
+  }
+  return overview
+}
+
+export function serveEndpoints(ctx: Context, host: Host, boards: Boards, health: Health): void {
+  const unloaded = new AbortController()
+  ctx.effect(() => () => unloaded.abort())
+  const endpoints: Endpoints = {
+    modules() {
+      health.recover()
+      return browserModules(pluginRoot)
+    },
+    overview: () => overviewOf(host),
+    async watch(payload, signal) {
+      const { sessionId, cursor } = watchRequest.parse(payload)
+      health.recover()
+      try {
+        return await boards.watch(sessionId, cursor, AbortSignal.any([signal, unloaded.signal]))
+      } finally {
+        if (signal.aborted) health.review()
+      }
+    },
+    async input(payload) {
+      const { sessionId, inputs, wake } = inputRequest.parse(payload)
+      boards.input(sessionId, inputs, wake)
+      return null
+    },
+    async fault(payload) {
+      health.fail(faultRequest.parse(payload).reason.slice(0, MAX_REASON_LENGTH))
+      return null
+    },
+    async complete(payload, signal) {
+      const { sessionId, draft } = completeRequest.parse(payload)
+      return boards.complete(sessionId, draft, signal)
+    },
+  }
+  // DSH 0.2 looks for the web server from the context that reads `connection`, and finds it only from the root.
+  ctx.effect(() =>
+    ctx.root.connection.rpc.handle(
+      '/pi2dsh',
+      async (name, payload, signal) => {
+        try {
+          if (!Object.hasOwn(endpoints, name)) throw new Error(`pi2dsh has no endpoint "${name}"; reload the page`)
+          return { ok: true, value: await endpoints[name as keyof Endpoints](payload, signal) }
+        } catch (error) {
+          const message = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)
+          return { ok: false, error: { code: 'internal', message, details: {} } }
+        }
+      },
+      { authority: 'trusted-host' },
+    ),
+  )
+}

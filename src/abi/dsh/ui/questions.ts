@@ -1,0 +1,32 @@
+/** Asks the user: through DSH's questions, or on the terminal in headless. */
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import type { AskUserQuestionItem } from '@deepseek-ai/dsh-user-questions'
+import { profileOf } from '../compat/profile.ts'
+
+export type Question = Omit<AskUserQuestionItem, 'id' | 'multiSelect' | 'intent'> & {
+  /** Shown on a terminal in place of `detail`, which is Markdown. */
+  plainDetail?: string
+  /** A terminal does not echo the answer. */
+  secret?: boolean
+  /** The answer when the user skips the question, which otherwise counts as dismissing it. */
+  skipped?: string
+}
+
+/** The label that was chosen or the text that was typed; nothing when the question was dismissed or `signal` aborted. */
+export async function ask(
+  ctx: Context,
+  agent: Agent | undefined,
+  question: Question,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  if (profileOf(ctx) === 'headless') return (await import('./terminal.ts')).askOnTerminal(question, signal)
+  const { plainDetail: _, secret: __, skipped, ...item } = question
+  try {
+    const { answers } = await ctx.get('userQuestions')!.ask({ agent, questions: [{ id: 'pi2dsh', ...item }], signal })
+    return answers[0]?.custom ?? answers[0]?.selected[0] ?? skipped
+  } catch (error) {
+    if (signal.aborted || /ABORTED|CANCELLED/i.test(String((error as { code?: unknown }).code))) return undefined
+    throw error
+  }
+}

@@ -1,0 +1,56 @@
+/** Runs Pi's slash commands and prompt templates, and the package commands of `/pi`. */
+import { AsyncLocalStorage } from 'node:async_hooks'
+import type { Pi } from '../../../vendor/types.ts'
+import { messageOf } from '../../protocol/channel.ts'
+import type { PiHost } from '../host.ts'
+import { runAs } from '../process/supervise.ts'
+
+const outputs = new AsyncLocalStorage<{ lines: string[]; open: boolean }>()
+
+/** Adds `text` to the output of the running command. Returns false when no command is running. */
+export function addCommandOutput(text: string): boolean {
+  const output = outputs.getStore()
+  if (output?.open) output.lines.push(text)
+  return output?.open ?? false
+}
+
+/** Starts the extension command that `line` names, if there is one. Unlike Pi's `prompt`, it passes a failure on. */
+export function startCommand(host: PiHost, session: Pi.AgentSession, line: string): Promise<string> | undefined {
+  const [, name = '', args = ''] = /^\/(\S+)\s?(.*)$/s.exec(line) ?? []
+  const command = session.extensionRunner.getCommand(name)
+  if (!command) return undefined
+  const owner = host.resources.packageOf(command.sourceInfo.path)?.name
+  const output = { lines: [] as string[], open: true }
+  return runAs(owner, () =>
+    outputs.run(output, async () => {
+      try {
+        await command.handler(args, session.extensionRunner.createCommandContext())
+        return output.lines.join('\n')
+      } catch (error) {
+        throw new Error(`${owner}: /${name} failed: ${messageOf(error)}`, { cause: error })
+      } finally {
+        output.open = false
+      }
+    }),
+  )
+}
+
+export function serveCommands(host: PiHost): void {
+  host.channel.serve({
+    async command(name, args) {
+      const session = host.session!.pi
+      const line = `/${name} ${args}`.trimEnd()
+      return (
+        startCommand(host, session, line) ??
+        // A template: the command is done when its prompt is on the way.
+        new Promise<string>((resolve, reject) => {
+          session.prompt(line, { streamingBehavior: 'followUp', preflightResult: () => resolve('') }).catch(reject)
+        })
+      )
+    },
+    async packageCommand(name, args, cwd, signal) {
+      const { runPackageCommand } = await import('../packages/commands.ts')
+      return runPackageCommand(name, args, { ...host.resolveOptions, cwd, signal })
+    },
+  })
+}

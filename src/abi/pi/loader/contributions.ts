@@ -1,0 +1,88 @@
+/** Describes what the loaded packages offer, for DSH's commands, its skill service and `/pi`. */
+import { readFileSync } from 'node:fs'
+import { pi } from '../../../vendor/pi.ts'
+import type { Pi } from '../../../vendor/types.ts'
+import type { CommandInfo, Contributions, SkillInfo } from '../../protocol/api.ts'
+import type { PiHost } from '../host.ts'
+
+/** The first package to register a tool keeps it. */
+function reportToolClashes(host: PiHost, extensions: Pi.Extension[]): void {
+  const owners = new Map<string, string | undefined>()
+  for (const { path, tools } of extensions) {
+    const name = host.resources.packageOf(path)?.name
+    for (const tool of tools.keys()) {
+      if (!owners.has(tool)) owners.set(tool, name)
+      else {
+        const message = `its tool "${tool}" is not used, because ${owners.get(tool)} registers that name first. Reorder piPackages to change that.`
+        host.report(message, { package: name, severity: 'warning' })
+      }
+    }
+  }
+}
+
+/** A skill's text without its front matter, by its whole text. Pi parses the YAML in order to strip it. */
+const bodies = new Map<string, string>()
+
+function describeSkill(skill: Pi.Skill): Omit<SkillInfo, 'package'> | undefined {
+  const { name, description, filePath: file } = skill
+  try {
+    const text = readFileSync(file, 'utf8')
+    const content = bodies.get(text) ?? pi.stripFrontmatter(text).trim()
+    bodies.set(text, content)
+    return { name, description, file, content, modelInvocable: !skill.disableModelInvocation }
+  } catch {
+    // The file has gone since Pi read it, as a generated skill may.
+    return undefined
+  }
+}
+
+export function contributionsOf(host: PiHost): Contributions {
+  const { resources } = host
+  const { extensions, errors } = resources.getExtensions()
+  const owner = (path: string): string | undefined => resources.packageOf(path)?.name
+  reportToolClashes(host, extensions)
+
+  const registered =
+    host.session?.pi.extensionRunner.getRegisteredCommands() ??
+    extensions.flatMap(({ commands }) =>
+      [...commands.values()].map(command => ({ ...command, invocationName: command.name })),
+    )
+  const commands = registered.map(({ invocationName, description, sourceInfo }): CommandInfo => ({
+    name: invocationName,
+    description,
+    package: owner(sourceInfo.path),
+  }))
+  const prompts = resources.getPrompts().prompts.map(({ name, description, argumentHint, filePath }): CommandInfo => ({
+    name,
+    description,
+    hint: argumentHint,
+    package: owner(filePath),
+  }))
+  const skills = resources.getSkills().skills.flatMap((skill): SkillInfo[] => {
+    const info = describeSkill(skill)
+    return info ? [{ ...info, package: owner(info.file) }] : []
+  })
+
+  const packages = resources.packages.map(pkg => {
+    const { name, version, source, scope, notes } = pkg
+    const own = extensions.filter(({ path }) => pkg.extensions.includes(path))
+    const names = (items: { name: string; package?: string }[]): string[] =>
+      items.filter(item => item.package === name).map(item => item.name)
+    return {
+      name,
+      version,
+      source,
+      scope,
+      notes,
+      extensions: { loaded: own.length, failed: errors.filter(({ path }) => pkg.extensions.includes(path)).length },
+      tools: own.flatMap(({ tools }) => [...tools.keys()]),
+      events: [...new Set(own.flatMap(({ handlers }) => [...handlers.keys()]))],
+      commands: names(commands),
+      prompts: names(prompts),
+      skills: names(skills),
+    }
+  })
+  // In Pi a command hides a template of the same name.
+  const templates = prompts.filter(prompt => !commands.some(command => command.name === prompt.name))
+  return { packages, commands: [...commands, ...templates], skills }
+}

@@ -1,0 +1,124 @@
+/** Pi's resource loader, filled from resolved packages instead of Pi's settings. */
+import { realpathSync } from 'node:fs'
+import { dirname, relative, sep } from 'node:path'
+import { renameExtension, runFactory } from '../../../vendor/internals.ts'
+import { pi } from '../../../vendor/pi.ts'
+import type { Pi } from '../../../vendor/types.ts'
+import { messageOf } from '../../protocol/channel.ts'
+import type { ResolvedPackage } from '../../protocol/packages.ts'
+import { adaptApi, superviseLoad } from './extension-api.ts'
+import type { PiHost } from '../host.ts'
+import { importExtension } from './modules.ts'
+
+const metadataOf = ({ source, scope, root }: ResolvedPackage) =>
+  ({ source, scope, origin: 'package', baseDir: root }) as const
+
+export class Resources implements Pi.ResourceLoader {
+  readonly packages: ResolvedPackage[] = []
+  private readonly host: PiHost
+  /** By the extension's path. */
+  readonly factories = new Map<string, Pi.ExtensionFactory>()
+  private loader!: Pi.DefaultResourceLoader
+  private result!: Pi.LoadExtensionsResult
+  private contextFiles: { path: string; content: string }[] | undefined
+
+  constructor(host: PiHost) {
+    this.host = host
+    this.reset()
+  }
+
+  /** Loads more packages after the present ones, and returns those with an extension that failed. */
+  async add(packages: ResolvedPackage[]): Promise<ResolvedPackage[]> {
+    const failed = new Set<ResolvedPackage>()
+    for (const pkg of packages) {
+      this.packages.push(pkg)
+      for (const path of pkg.extensions) if (!(await this.loadExtension(pkg, path))) failed.add(pkg)
+    }
+    const paths = (kind: 'skills' | 'prompts' | 'themes') =>
+      packages.flatMap(pkg => pkg[kind].map(path => ({ path, metadata: metadataOf(pkg) })))
+    this.extendResources({ skillPaths: paths('skills'), promptPaths: paths('prompts'), themePaths: paths('themes') })
+    return [...failed]
+  }
+
+  /** Runs every factory again, for a new session. Modules keep their state, as under Pi. */
+  async renew(): Promise<void> {
+    this.reset()
+    await this.add(this.packages.splice(0))
+  }
+
+  async reload(): Promise<void> {
+    this.factories.clear()
+    await this.renew()
+  }
+
+  /** The package that holds `path`, which may be wrapped in Pi's `<inline:…>`. */
+  packageOf(path: string): ResolvedPackage | undefined {
+    const file = path.replace(/^<inline:(.*)>$/, '$1')
+    return (
+      this.packages.find(pkg => pkg.extensions.includes(file)) ??
+      this.packages.find(pkg => file === pkg.root || file.startsWith(pkg.root + sep))
+    )
+  }
+
+  extendResources(paths: Parameters<Pi.ResourceLoader['extendResources']>[0]): void {
+    this.loader.extendResources(paths)
+    for (const { path = '', message } of [...this.getSkills().diagnostics, ...this.getPrompts().diagnostics]) {
+      this.host.report(`${path}: ${message}`, { package: this.packageOf(path)?.name, severity: 'warning', quiet: true })
+    }
+  }
+
+  getExtensions = (): Pi.LoadExtensionsResult => this.result
+  getSkills: Pi.ResourceLoader['getSkills'] = () => this.loader.getSkills()
+  getPrompts: Pi.ResourceLoader['getPrompts'] = () => this.loader.getPrompts()
+  getThemes: Pi.ResourceLoader['getThemes'] = () => this.loader.getThemes()
+  getAgentsFiles: Pi.ResourceLoader['getAgentsFiles'] = () => ({
+    agentsFiles: (this.contextFiles ??= pi.loadProjectContextFiles({ cwd: this.host.cwd, agentDir: pi.getAgentDir() })),
+  })
+  // The system prompt is DSH's.
+  getSystemPrompt = (): undefined => undefined
+  getSystemPromptSource = (): undefined => undefined
+  getAppendSystemPrompt = (): string[] => []
+  getAppendSystemPromptSources = (): never[] => []
+
+  private reset(): void {
+    const settingsManager = pi.SettingsManager.inMemory({}, { projectTrusted: false })
+    this.loader = new pi.DefaultResourceLoader({ cwd: this.host.cwd, agentDir: pi.getAgentDir(), settingsManager })
+    this.result = { extensions: [], errors: [], runtime: pi.createExtensionRuntime() }
+    this.contextFiles = undefined
+  }
+
+  private async loadExtension(pkg: ResolvedPackage, path: string): Promise<boolean> {
+    const { places, setAside } = this.host.options
+    if (setAside.includes(pkg.name)) {
+      this.result.errors.push({ path, error: 'it ended or blocked its process' })
+      return false
+    }
+    const load = async (api: Pi.ExtensionAPI): Promise<void> => {
+      const factory = this.factories.get(path) ?? (await importExtension(realpathSync(path), places.home))
+      if (typeof factory !== 'function') throw new Error('its default export is not a function')
+      this.factories.set(path, factory as Pi.ExtensionFactory)
+      await factory(adaptApi(this.host, pkg.name, api))
+    }
+    try {
+      const extension = await runFactory(this.loader, this.result.runtime, path, api =>
+        superviseLoad(this.host, pkg.name, () => load(api)),
+      )
+      renameExtension(extension, this.result.runtime, path)
+      // Its tools and commands already hold this object.
+      Object.assign(extension.sourceInfo, metadataOf(pkg), {
+        path,
+        baseDir: pkg.root === path ? dirname(path) : pkg.root,
+      })
+      this.result.extensions.push(extension)
+      return true
+    } catch (error) {
+      const cause = messageOf(error).split('\n')[0]!.replace(/\.$/, '')
+      this.result.errors.push({ path, error: cause })
+      const file = relative(pkg.root, path) || path
+      this.host.report(`${file} failed to load: ${cause}. Fix or update it, or remove it from piPackages.`, {
+        package: pkg.name,
+      })
+      return false
+    }
+  }
+}

@@ -1,0 +1,75 @@
+/** `/pi inspect`, `/pi snapshot` and `/pi update`: their arguments and their answers. */
+import { printable, reportText, verdictLine } from './inspect/text.ts'
+import { withProgress } from './store/progress.ts'
+import type { ResolveOptions } from './resolve/resolve.ts'
+import { withoutCredentials } from '../../common/url-credentials.ts'
+import { absolutePath } from './sources/source.ts'
+
+export type CommandOptions = ResolveOptions & { cwd: string; signal: AbortSignal }
+
+export interface CommandResult {
+  text: string
+  /** Whether running processes now hold outdated packages. */
+  reload?: boolean
+}
+
+const USAGE = {
+  inspect: { form: '/pi inspect <spec> [--json]', least: 1, most: 1 },
+  snapshot: { form: '/pi snapshot <spec> <folder>', least: 2, most: 2 },
+  update: { form: '/pi update [name]', least: 0, most: 1 },
+}
+
+/** Throws an error whose message is meant for the user. */
+export async function runPackageCommand(
+  name: keyof typeof USAGE,
+  args: string,
+  options: CommandOptions,
+): Promise<CommandResult> {
+  const { words, json } = parseArguments(name, args)
+  if (name === 'update') return (await import('./update.ts')).update(words[0], options)
+  const [spec = '', folder = ''] = words
+  const shown = withoutCredentials(spec)
+  const doing = `${name === 'inspect' ? 'inspecting' : 'copying'} ${shown}`
+  try {
+    const task = () => (name === 'inspect' ? inspectText(spec, json, options) : snapshotText(spec, folder, options))
+    return { text: await withProgress(options.progress, doing, task) }
+  } catch (cause) {
+    // A complaint about a source is worded to follow the source's label.
+    const reason = (cause as Error).message.replace(/^(?=(?:is|was|has) )/, 'it ')
+    throw new Error(printable(`cannot ${name} "${shown}": ${reason}`), { cause })
+  }
+}
+
+/** Quotes keep spaces inside a word. A backslash is an ordinary character, as in a Windows path. */
+function parseArguments(name: keyof typeof USAGE, args: string) {
+  const { form, least, most } = USAGE[name]
+  const given = [...args.matchAll(/"([^"]*)"|'([^']*)'|“([^”]*)”|\S+/g)].map(m => (m[1] ?? m[2] ?? m[3] ?? m[0]).trim())
+  const isJson = (word: string) => name === 'inspect' && word.toLowerCase() === '--json'
+  const words = given.filter(word => word && !isJson(word))
+  const option = words.find(word => word.startsWith('-'))
+  if (option) throw new Error(`unknown option ${withoutCredentials(option)}; usage: ${form}`)
+  if (words.length > most) throw new Error(`too many arguments; usage: ${form}, with quotes around one that has spaces`)
+  if (words.length < least) throw new Error(`usage: ${form}`)
+  return { words, json: given.some(isJson) }
+}
+
+async function inspectText(spec: string, json: boolean, options: CommandOptions): Promise<string> {
+  const { inspect } = await import('./inspect/inspect.ts')
+  const { report, origin } = await inspect(spec, options)
+  return json ? JSON.stringify(report, null, 2) : reportText(report, origin)
+}
+
+async function snapshotText(spec: string, folder: string, options: CommandOptions): Promise<string> {
+  const { snapshot } = await import('./snapshot/snapshot.ts')
+  const target = absolutePath(folder, options.cwd)
+  const { report, files } = await snapshot(spec, target, options)
+  const scripted = [...new Set(report.installScripts.map(script => script.package))]
+  const lines = [
+    `Wrote ${[report.name, report.version].filter(Boolean).join(' ')} to ${target}`,
+    `Files: ${files}. Dependencies: ${report.dependencies.length}.`,
+    `${verdictLine(report)} (/pi inspect on the folder shows the report)`,
+    ...(scripted.length > 0 ? [`Install scripts were not run for ${scripted.join(', ')}.`] : []),
+    `To run it, list the folder in piPackages: - ${JSON.stringify(target)}`,
+  ]
+  return lines.map(printable).join('\n')
+}

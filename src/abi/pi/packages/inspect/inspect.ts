@@ -1,0 +1,49 @@
+/** `/pi inspect`: reports on a spec, and leaves the lock file and the store as they are. */
+import { join } from 'node:path'
+import type { CommandOptions } from '../commands.ts'
+import { checkOut } from '../sources/git.ts'
+import { fetchSource } from '../store/install.ts'
+import { GitDependencyError } from '../sources/npm.ts'
+import { openSnapshot } from '../sources/snapshot.ts'
+import { withoutCredentials } from '../../../common/url-credentials.ts'
+import { understand } from '../resolve/spec.ts'
+import { folderName, openFolder, packageRoot, withScratch } from '../store/store.ts'
+import { buildReport, type Report, type Subject } from './report.ts'
+
+export async function inspect(text: string, options: CommandOptions): Promise<{ report: Report; origin: string }> {
+  const { places, signal } = options
+  const { source, name, root, pin, origin } = await understand(text, options)
+  const subject = { source: withoutCredentials(text), type: source.type, name, pin }
+  if (root || source.type === 'local') {
+    const snapshot = await openSnapshot(root!, places.home)
+    if (snapshot) subject.type = snapshot.local ? 'local' : 'npm'
+    const files = { root: snapshot?.root ?? root!, name: snapshot?.name ?? name }
+    return { origin, report: await buildReport({ ...subject, ...files }, signal) }
+  }
+  const stored = pin && openFolder(places.home, folderName(source, pin, false), source)
+  if (stored) return { origin, report: await buildReport({ ...subject, root: stored.root }, signal) }
+  const npm = { profile: places.profile, allowScripts: false, signal }
+  try {
+    return await withScratch(places.home, async scratch => {
+      const fetched = { pin: await fetchSource(source, scratch, pin, npm), root: packageRoot(scratch, source) }
+      return { origin, report: await buildReport({ ...subject, ...fetched }, signal) }
+    })
+  } catch (error) {
+    if (!(error instanceof GitDependencyError)) throw error
+  }
+  return withScratch(places.home, async scratch => {
+    const alone: Pick<Subject, 'root' | 'pin' | 'withoutDependencies'> = {
+      root: join(scratch, 'package'),
+      pin,
+      withoutDependencies: true,
+    }
+    if (source.type === 'git') {
+      alone.pin = { commit: await checkOut(source, alone.root, pin?.commit, signal) }
+    } else {
+      const { unpackPublished } = await import('../snapshot/archive.ts')
+      const spec = `${source.name}@${pin?.version ?? source.wanted ?? 'latest'}`
+      await unpackPublished(spec, pin?.integrity, alone.root, npm)
+    }
+    return { origin, report: await buildReport({ ...subject, ...alone }, signal) }
+  })
+}

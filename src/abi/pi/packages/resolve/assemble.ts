@@ -1,0 +1,115 @@
+/** Turns lists of entries into packages that are ready to load, and remembers which installs this process runs. */
+import { basename } from 'node:path'
+import type { Problem, ResolvedPackage } from '../../../protocol/packages.ts'
+import type { Item } from '../sources/entries.ts'
+import type { Site } from '../store/history.ts'
+import { providePins, settlePins, type Loaded, type Outcome, type Want } from '../store/pins.ts'
+import type { Progress } from '../store/progress.ts'
+import { findResources, hasContent, hasFilter, identify, manifestFlaw } from '../sources/resources.ts'
+import { openSnapshot } from '../sources/snapshot.ts'
+
+export interface Resolution {
+  packages: ResolvedPackage[]
+  problems: Problem[]
+}
+
+export interface Plan {
+  site: Site
+  scope: ResolvedPackage['scope']
+  items: Item[]
+  /** Resources that belong to no listed package. */
+  loose: ResolvedPackage[]
+  problems: Problem[]
+  /** False when some entry is unreadable. Its pin must then survive, so none is dropped. */
+  complete: boolean
+}
+
+interface LoadError {
+  path: string
+  error: string
+}
+
+/** By lock file: the installs that this process was last given. */
+const running = new Map<string, { site: Site; loads: (Loaded & { root: string })[] }>()
+
+export async function assemble(plan: Plan, progress: Progress): Promise<Resolution> {
+  const { site, items, scope } = plan
+  const problems = [...plan.problems]
+  const packages: ResolvedPackage[] = []
+  const loads: (Loaded & { root: string })[] = []
+  const wants = items.flatMap(item => item.want ?? [])
+  const outcomes = await providePins(site, wants, plan.complete, progress).catch((error: Error) => {
+    const message = `${wants.length > 0 ? 'npm and git packages were not loaded: ' : ''}${error.message}`
+    problems.push({ severity: wants.length > 0 ? 'error' : 'warning', message })
+    return new Map<Want, Outcome>()
+  })
+
+  for (const item of items) {
+    const { ready, problem, note } = (item.want && outcomes.get(item.want)) ?? {}
+    const found = item.root ?? ready?.root
+    const fallbackName = item.source.type === 'git' ? basename(item.source.path) : undefined
+    if (problem) problems.push({ package: found ? identify(found, fallbackName).name : item.label, ...problem })
+    if (!found) continue
+    try {
+      const snapshot = item.source.type === 'local' ? await openSnapshot(found, site.home) : undefined
+      const root = snapshot?.root ?? found
+      const local = snapshot?.local ?? item.source.type === 'local'
+      const resources = await findResources(root, item.filter, local)
+      const flaw = manifestFlaw(root)
+      if (flaw) problems.push({ package: item.label, severity: 'error', message: `has a damaged manifest: ${flaw}` })
+      const filteredOut =
+        !hasContent(resources) && hasFilter(item.filter) && hasContent(await findResources(root, {}, local))
+      if (ready)
+        loads.push({ id: item.source.id, installed: ready, root, failed: !hasContent(resources) && !filteredOut })
+      if (hasContent(resources)) {
+        const notes = [note, snapshot?.note, skippedNote(item, ready?.skippedScripts ?? [])].filter(
+          each => each !== undefined,
+        )
+        const identity = identify(root, snapshot?.name ?? fallbackName)
+        packages.push({ ...identity, source: item.written, root, scope, ...resources, notes })
+      } else if (!flaw && (item.kind === 'profile' || (!filteredOut && resources.themes.length === 0))) {
+        // In Pi's own settings, a package of themes and one that is switched off are both ordinary.
+        throw new Error(
+          filteredOut
+            ? 'has filters that leave no extension, skill or prompt; correct them or remove the entry'
+            : `has no extensions, skills or prompts (looked in ${root}); check that it is a Pi package`,
+        )
+      }
+    } catch (error) {
+      problems.push({ package: item.label, severity: 'error', message: (error as Error).message })
+    }
+  }
+  running.set(site.lockFile, { site, loads })
+
+  const listed = new Set(packages.flatMap(each => each.extensions))
+  packages.push(...plan.loose.filter(each => !each.extensions.some(path => listed.has(path))))
+  return { packages, problems }
+}
+
+function skippedNote({ written, kind }: Item, skipped: string[]): string | undefined {
+  if (skipped.length === 0) return undefined
+  const entry = `{ source: ${JSON.stringify(written)}, allowScripts: true }`
+  const how = kind === 'profile' ? `write the entry as ${entry}` : `add ${entry} to piPackages`
+  return `install scripts were skipped for ${skipped.join(', ')}; to run them, ${how}`
+}
+
+/**
+ * Call after loading what `assemble` gave this process, with the packages that threw. Resolves to true when one of them
+ * went back to its previous version, which a fresh process will then load.
+ */
+export async function settleLoad(failed: ResolvedPackage[], errors: LoadError[]): Promise<boolean> {
+  let rolledBack = false
+  const unsettled = [...running.values()]
+  running.clear()
+  for (const { site, loads } of unsettled) {
+    const judged = loads.map((load): Loaded => {
+      if (load.failed) return { ...load, reason: 'it has no extensions, skills or prompts' }
+      const extensions = failed.find(each => each.root === load.root)?.extensions
+      const reason = errors.find(({ path }) => extensions?.includes(path))?.error
+      return { ...load, failed: extensions !== undefined, reason }
+    })
+    // A lock that cannot be read or written leaves the pins as they are; the next start reports it.
+    if (await settlePins(site, judged).catch(() => false)) rolledBack = true
+  }
+  return rolledBack
+}

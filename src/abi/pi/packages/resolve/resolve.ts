@@ -1,0 +1,36 @@
+/** Resolves `piPackages`, and the user's Pi set-up when asked, to packages on disk. */
+import { join } from 'node:path'
+import { pi } from '../../../../vendor/pi.ts'
+import { LOCK_FILE, type PackageEntry, type Places } from '../../../protocol/packages.ts'
+import { assemble, type Plan, type Resolution } from './assemble.ts'
+import { planItems, type Listing } from '../sources/entries.ts'
+import { readPiFolder } from '../sources/pi-settings.ts'
+
+export interface ResolveOptions {
+  entries: PackageEntry[]
+  /** Entries may be missing, so no pin is dropped. */
+  partial?: boolean
+  places: Places
+  importPiSettings: boolean
+  /** Called only for work that takes some seconds. */
+  progress(line: string): void
+}
+
+export async function planProfile({ entries, partial, places, importPiSettings }: ResolveOptions): Promise<Plan> {
+  const own: Listing = { name: 'piPackages', entries, base: places.profile, kind: 'profile' }
+  const imported = importPiSettings ? await readPiFolder(pi.getAgentDir(), 'user') : undefined
+  const { items, problems, complete } = await planItems(imported ? [own, imported.listing] : [own])
+  return {
+    site: { ...places, owner: places.profile, lockFile: join(places.profile, LOCK_FILE) },
+    scope: 'user',
+    items,
+    loose: imported?.loose ?? [],
+    problems: [...problems, ...(imported?.problems ?? [])],
+    complete: complete && !partial && !imported?.problems.length,
+  }
+}
+
+/** Installs what is missing. A bad entry gives one problem and leaves the others working. */
+export async function resolvePackages(options: ResolveOptions): Promise<Resolution> {
+  return assemble(await planProfile(options), options.progress)
+}

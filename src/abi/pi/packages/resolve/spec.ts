@@ -1,0 +1,39 @@
+/** What the spec given to `/pi inspect` or `/pi snapshot` stands for in this profile. */
+import { existsSync } from 'node:fs'
+import { basename } from 'node:path'
+import type { CommandOptions } from '../commands.ts'
+import { findOnDisk } from '../sources/entries.ts'
+import { readLock, revision, type Pin } from '../store/lock.ts'
+import { pinFor } from '../store/pins.ts'
+import { planProfile } from './resolve.ts'
+import { absolutePath, parseSource, type Source } from '../sources/source.ts'
+
+export interface Spec {
+  source: Source
+  /** The name for a package whose manifest has none. */
+  name?: string
+  /** Set when listing the spec would use files that are already on disk, outside the store. */
+  root?: string
+  /** Set when the profile pins this very spec. */
+  pin?: Pin
+  /** Says which of several possible copies is meant. */
+  origin: string
+}
+
+export async function understand(text: string, options: CommandOptions): Promise<Spec> {
+  const { profile } = options.places
+  let source = parseSource(text, profile)
+  // A relative path starts at the profile, as in `piPackages`, but whoever types one may mean the session's folder.
+  if (source.type === 'local' && !existsSync(source.path) && existsSync(absolutePath(text, options.cwd))) {
+    source = parseSource(text, options.cwd, false)
+  }
+  const name = source.type === 'git' ? basename(source.path) : undefined
+  const { site, items } = await planProfile(options)
+  const listed = items.find(item => item.source.canonical === source.canonical)
+  const root = listed?.root ?? (await findOnDisk(source, { base: profile, kind: 'profile' }))
+  if (root || source.type === 'local') return { source, name, root, origin: `the files in ${root}` }
+  const lock = readLock(site.lockFile)
+  const pin = pinFor(lock, source)
+  const other = lock[source.id] ? `; this profile pins ${revision(lock[source.id]!)}` : ''
+  return { source, name, pin, origin: pin ? 'as this profile pins it' : `as it resolves now${other}` }
+}

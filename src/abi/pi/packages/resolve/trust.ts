@@ -1,0 +1,107 @@
+/** Decides whether a project's own extensions, skills, prompts and MCP files may load. The order is Pi's. */
+import { existsSync, realpathSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { pi } from '../../../../vendor/pi.ts'
+import type { Pi } from '../../../../vendor/types.ts'
+import { readJsonIfSound, writeJson } from '../../../common/json.ts'
+import { shortHash } from '../../../common/short-hash.ts'
+import { readSettings } from '../sources/pi-settings.ts'
+import { KINDS } from '../sources/resources.ts'
+
+/** What the plugin or a package would load. `.agents/skills` is not here: DSH reads it, trusted or not. */
+const GATED = [
+  ...['settings.json', 'mcp.json', ...KINDS, 'SYSTEM.md', 'APPEND_SYSTEM.md'].map(name => `.pi/${name}`),
+  '.mcp.json',
+]
+
+export interface TrustOptions {
+  cwd: string
+  /** `$DSH_HOME/pi2dsh` and the DSH session's id. An answer for one session outlasts that session's process. */
+  home: string
+  session: string
+  trustProject: boolean
+  /** Emits `project_trust`, and gives the first answer that is not `undecided`. */
+  consult(): Promise<Pi.ProjectTrustEventResult | undefined>
+  /** Absent when nobody can answer. */
+  ask?(question: string, choices: string[]): Promise<string | undefined>
+  warn(message: string): void
+}
+
+export interface Trust {
+  trusted: boolean
+  /** Says what was left out and how to load it. */
+  skipped?: string
+  /** False when the project is untrusted only because nobody could be asked. */
+  decided: boolean
+}
+
+export async function projectTrust(options: TrustOptions): Promise<Trust> {
+  if (options.trustProject) return { trusted: true, decided: true }
+  const cwd = realpathSync(options.cwd)
+  const gated = GATED.filter(path => existsSync(join(cwd, path)))
+  const decision = await decide(cwd, gated, options)
+  if (decision || gated.length === 0) return { trusted: decision === true, decided: true }
+  const remedy = `set trustProject: true, or give the folder the value true in ${trustFile()}`
+  const skipped = `the project ${cwd} is not trusted, so ${gated.join(', ')} did not load; if you trust it, ${remedy}`
+  return { trusted: false, skipped, decided: decision !== undefined }
+}
+
+function trustFile(): string {
+  return join(pi.getAgentDir(), 'trust.json')
+}
+
+async function decide(cwd: string, gated: string[], options: TrustOptions): Promise<boolean | undefined> {
+  const store = new pi.ProjectTrustStore(pi.getAgentDir())
+  const stored = () => {
+    try {
+      // Pi's store creates its folder even to read.
+      return existsSync(trustFile()) ? store.get(cwd) : null
+    } catch (error) {
+      // The damaged file may hold a "no".
+      options.warn(`${(error as Error).message}; correct ${trustFile()}, or no project is trusted`)
+      return false
+    }
+  }
+  const remember = (updates: Pi.ProjectTrustUpdate[]) => {
+    try {
+      store.setMany(updates)
+    } catch (error) {
+      options.warn(`the trust decision was not saved in ${trustFile()}: ${(error as Error).message}`)
+    }
+  }
+
+  if (gated.length === 0 && !pi.hasTrustRequiringProjectResources(cwd)) return stored() ?? true
+  const verdict = await options.consult()
+  if (verdict) {
+    const decision = verdict.trusted === 'yes'
+    if (verdict.remember === true) remember([{ path: cwd, decision }])
+    return decision
+  }
+  const sessionFile = join(options.home, 'trust', `${shortHash([options.session, cwd])}.json`)
+  const known = stored() ?? readJsonIfSound(sessionFile)?.trusted
+  if (typeof known === 'boolean') return known
+  // Unreadable settings leave the default, which is to ask.
+  const { defaultProjectTrust } = readSettings(pi.getAgentDir(), () => {})
+  if (defaultProjectTrust === 'always' || defaultProjectTrust === 'never') return defaultProjectTrust === 'always'
+  if (!options.ask || gated.length === 0) return undefined
+
+  const choices = choicesFor(cwd)
+  const question = `Do you trust this project?\n${cwd}\n\nIt has ${gated.join(', ')}. Loading these can install packages and run the project's code with your rights.`
+  const choice = choices.get((await options.ask(question, [...choices.keys()])) ?? '')
+  if (choice?.updates) remember(choice.updates)
+  else if (choice) writeJson(sessionFile, { version: 1, trusted: choice.trusted })
+  return choice?.trusted ?? false
+}
+
+function choicesFor(cwd: string) {
+  const choices = new Map<string, { trusted: boolean; updates?: Pi.ProjectTrustUpdate[] }>()
+  const parent = dirname(cwd)
+  choices.set('Trust', { trusted: true, updates: [{ path: cwd, decision: true }] })
+  if (parent !== cwd) {
+    choices.set(`Trust everything in ${parent}`, { trusted: true, updates: [{ path: parent, decision: true }] })
+  }
+  choices.set('Trust for this session', { trusted: true })
+  choices.set('Do not trust', { trusted: false, updates: [{ path: cwd, decision: false }] })
+  choices.set('Not in this session', { trusted: false })
+  return choices
+}

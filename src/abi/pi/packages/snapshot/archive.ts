@@ -1,0 +1,29 @@
+/** Unpacks a package exactly as it was published. npm itself renames and rewrites a few files as it installs. */
+import { createHash } from 'node:crypto'
+import { mkdir, readFile, rm } from 'node:fs/promises'
+import { dirname } from 'node:path'
+import { extract } from 'tar'
+import { downloadArchive, type NpmOptions } from '../sources/npm.ts'
+
+/** Writes the files of `spec` into `folder`, whose parent is scratch space. Checks `integrity` if it is given. */
+export async function unpackPublished(
+  spec: string,
+  integrity: string | undefined,
+  folder: string,
+  options: NpmOptions,
+): Promise<void> {
+  const archive = await downloadArchive(dirname(folder), spec, options)
+  const bytes = await readFile(archive)
+  const matches = (hash: string) => {
+    const [algorithm = ''] = hash.split('-')
+    return hash === `${algorithm}-${createHash(algorithm).update(bytes).digest('base64')}`
+  }
+  if (integrity && !integrity.split(/\s+/).some(matches)) {
+    throw new Error('its archive does not have the integrity that was recorded for it; check your registry')
+  }
+  await mkdir(folder, { recursive: true })
+  // npm unpacks no links either. tar itself refuses a path that leaves the folder.
+  const filter = (_path: string, entry: { type: string }) => entry.type.endsWith('File')
+  await extract({ file: archive, cwd: folder, strip: 1, filter, preserveOwner: false })
+  await rm(archive)
+}

@@ -1,0 +1,90 @@
+/** Decides where each listed package comes from, without touching the network. */
+import { existsSync, realpathSync } from 'node:fs'
+import { join } from 'node:path'
+import type { PackageEntry, Problem } from '../../../protocol/packages.ts'
+import { readJsonIfSound } from '../../../common/json.ts'
+import type { Want } from '../store/pins.ts'
+import type { Filter } from './resources.ts'
+import { withoutCredentials } from '../../../common/url-credentials.ts'
+import { parseSource, type Source } from './source.ts'
+
+/** A list of packages, as in `piPackages` or in one of Pi's settings files. */
+export interface Listing {
+  /** What messages call the list. */
+  name: string
+  entries: PackageEntry[]
+  /** Where relative paths start. */
+  base: string
+  /** A `profile` knows bare npm names. Each kind keeps its own installs in its own layout under `base`. */
+  kind: 'profile' | 'pi'
+}
+
+export interface Item {
+  label: string
+  /** The source as written, without credentials. */
+  written: string
+  source: Source
+  filter: Filter
+  kind: Listing['kind']
+  /** Set when the files are already on disk, outside the store. */
+  root?: string
+  /** Set when the store must supply them. */
+  want?: Want
+}
+
+/** One item for each distinct package. `complete` is false when an entry could not be understood. */
+export async function planItems(
+  listings: Listing[],
+): Promise<{ items: Item[]; problems: Problem[]; complete: boolean }> {
+  const items: Item[] = []
+  const problems: Problem[] = []
+  let complete = true
+  for (const listing of listings) {
+    for (const entry of listing.entries) {
+      if (!entry.source.trim()) continue
+      const written = withoutCredentials(entry.source.trim())
+      const label = `${listing.name}[${entry.index}] ${JSON.stringify(written)}`
+      try {
+        const source = parseSource(entry.source, listing.base, listing.kind === 'profile')
+        const root = await findOnDisk(source, listing)
+        const first = items.find(item => item.source.id === source.id || (root && item.root === root))
+        if (!first) {
+          const want = root || source.type === 'local' ? undefined : { source, allowScripts: !!entry.allowScripts }
+          items.push({ label, written, source, filter: entry, kind: listing.kind, root, want })
+        } else if (listing.kind === 'profile') {
+          const message = `repeats ${first.label}, which is the one in use; remove one of them`
+          problems.push({ package: label, severity: 'warning', message })
+        }
+      } catch (error) {
+        complete = false
+        problems.push({ package: label, severity: 'error', message: (error as Error).message })
+      }
+    }
+  }
+  return { items, problems, complete }
+}
+
+/** The files of a local source, or a copy that the profile or Pi has installed. Throws for a missing path. */
+export async function findOnDisk(
+  source: Source,
+  { base, kind }: Pick<Listing, 'base' | 'kind'>,
+): Promise<string | undefined> {
+  if (source.type === 'local') {
+    if (existsSync(source.path)) return realpathSync(source.path)
+    throw new Error(`was not found at ${source.path}; correct the path, or put npm: or git: before a package's address`)
+  }
+  if (source.type === 'git') {
+    const checkout = join(base, 'git', source.host, source.path)
+    return kind === 'pi' && existsSync(checkout) ? realpathSync(checkout) : undefined
+  }
+  const root = join(base, kind === 'pi' ? 'npm' : '', 'node_modules', source.name)
+  const manifest = readJsonIfSound(join(root, 'package.json'))
+  // A copy whose manifest is damaged is still the one that the user means, and loading it reports the damage.
+  if (!manifest) return existsSync(join(root, 'package.json')) ? realpathSync(root) : undefined
+  if (source.wanted && source.wanted !== manifest.version) {
+    const { default: semver } = await import('semver')
+    // A tag such as `latest` can be judged only by the registry, so any installed version stands for it.
+    if (semver.validRange(source.wanted) && !semver.satisfies(String(manifest.version), source.wanted)) return undefined
+  }
+  return realpathSync(root)
+}

@@ -1,0 +1,92 @@
+/** Reads a folder of Pi's, the agent directory or a project's `.pi`, and never writes to it. */
+import { existsSync, readdirSync, statSync } from 'node:fs'
+import { dirname, join, relative, sep } from 'node:path'
+import type { PackageEntry, Problem, ResolvedPackage } from '../../../protocol/packages.ts'
+import type { Listing } from './entries.ts'
+import { isObject, readJson, type JsonObject } from '../../../common/json.ts'
+import { byKind, hasContent, identify, KINDS, manifestFlaw, packageManager } from './resources.ts'
+
+export interface PiFolder {
+  listing: Listing
+  /** Each extension that belongs to no package, and one more package for all such skills, prompts and themes. */
+  loose: ResolvedPackage[]
+  problems: Problem[]
+}
+
+function isList(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every(item => typeof item === 'string')
+}
+
+/** Pi's own reader is not used here: it creates a lock folder beside the file. As under Pi, the file may be empty. */
+export function readSettings(folder: string, complain: (fault: string) => void): JsonObject {
+  const file = join(folder, 'settings.json')
+  try {
+    return (statSync(file, { throwIfNoEntry: false })?.size ? readJson(file) : undefined) ?? {}
+  } catch (error) {
+    complain((error as Error).message)
+    return {}
+  }
+}
+
+export async function readPiFolder(folder: string, scope: ResolvedPackage['scope']): Promise<PiFolder> {
+  const file = join(folder, 'settings.json')
+  const problems: Problem[] = []
+  const complain = (fault: string) => problems.push({ severity: 'error', message: `${fault}; correct the file` })
+  const entries: PackageEntry[] = []
+  const listing: Listing = { name: `${file} packages`, entries, base: folder, kind: 'pi' }
+  if (!existsSync(folder)) return { listing, loose: [], problems }
+  const settings = readSettings(folder, complain)
+
+  const listed = settings.packages ?? []
+  if (!Array.isArray(listed)) complain(`"packages" in ${file} is not a list`)
+  for (const [index, item] of (Array.isArray(listed) ? listed : []).entries()) {
+    const entry: unknown = typeof item === 'string' ? { source: item } : item
+    if (isObject(entry) && typeof entry.source === 'string' && KINDS.every(kind => isList(entry[kind] ?? []))) {
+      // Such an entry only adjusts the filters of a package that is listed elsewhere.
+      if (entry.autoload === false) continue
+      entries.push({ ...Object.fromEntries(KINDS.map(kind => [kind, entry[kind]])), index, source: entry.source })
+    } else if (item !== null) {
+      complain(`packages[${index}] in ${file} is neither a source nor an object with a source and lists of filters`)
+    }
+  }
+
+  const paths = byKind(kind => {
+    // Older settings hold `skills` as an object, which Pi converts.
+    const value = settings[kind] ?? []
+    const list = isObject(value) && kind === 'skills' ? (value.customDirectories ?? []) : value
+    if (isList(list)) return list.map(path => path.trim()).filter(Boolean)
+    complain(`"${kind}" in ${file} is not a list of paths`)
+    return []
+  })
+  const found = await packageManager(paths, folder).resolve()
+  // Pi also finds the skills under `.agents`, which DSH reads by itself.
+  const resources = byKind(kind =>
+    found[kind]
+      .filter(({ enabled, metadata }) => enabled && (metadata.source !== 'auto' || metadata.baseDir === folder))
+      .map(item => item.path),
+  )
+  for (const message of damagedManifests(join(folder, 'extensions'))) problems.push({ severity: 'error', message })
+  const blank = () => ({ ...byKind(() => []), scope, notes: [] })
+  const loose: ResolvedPackage[] = []
+  for (const path of resources.extensions) {
+    const root = extensionRoot(path, join(folder, 'extensions'))
+    const known = loose.find(each => each.root === root)
+    if (known) known.extensions.push(path)
+    else loose.push({ ...blank(), ...identify(root), source: root, root, extensions: [path] })
+  }
+  const rest = { ...resources, extensions: [] }
+  const name = scope === 'project' ? 'project' : 'pi-settings'
+  if (hasContent(rest)) loose.push({ ...blank(), ...rest, name, source: folder, root: folder })
+  return { listing, loose, problems }
+}
+
+function damagedManifests(extensions: string): string[] {
+  if (!statSync(extensions, { throwIfNoEntry: false })?.isDirectory()) return []
+  return readdirSync(extensions).flatMap(name => manifestFlaw(join(extensions, name)) ?? [])
+}
+
+function extensionRoot(file: string, extensions: string): string {
+  const [first = ''] = relative(extensions, file).split(sep)
+  if (file.startsWith(extensions + sep)) return join(extensions, first)
+  return /[\\/]index\.[jt]s$/.test(file) ? dirname(file) : file
+}

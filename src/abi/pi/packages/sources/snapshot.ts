@@ -1,0 +1,83 @@
+/** The record in a snapshot, and the check that its files are still the recorded ones. */
+import { createHash } from 'node:crypto'
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { isObject, readJson, readJsonIfSound, writeJson } from '../../../common/json.ts'
+import { shortHash } from '../../../common/short-hash.ts'
+
+export const SNAPSHOT_FILE = 'pi2dsh-snapshot.json'
+export const SNAPSHOT_VERSION = 1
+
+/** Looking at a folder, or keeping it in git, adds these. Nothing loads them. */
+const BYSTANDERS = new Set(['.DS_Store', 'Thumbs.db'])
+
+/** Every file and link of a snapshot but its record, sorted, with `/` between folders. */
+export function listFiles(folder: string, prefix = ''): string[] {
+  return readdirSync(join(folder, prefix), { withFileTypes: true })
+    .filter(({ name }) => !BYSTANDERS.has(name) && ![SNAPSHOT_FILE, '.git'].includes(prefix + name))
+    .flatMap(entry => (entry.isDirectory() ? listFiles(folder, `${prefix}${entry.name}/`) : prefix + entry.name))
+    .sort()
+}
+
+export function hashFile(path: string): string {
+  const stats = lstatSync(path)
+  if (stats.isSymbolicLink()) return `link:${readlinkSync(path)}`
+  return stats.isFile() ? `sha256:${createHash('sha256').update(readFileSync(path)).digest('hex')}` : 'special'
+}
+
+export interface Snapshot {
+  root: string
+  name: string
+  /** Whether it was made from a local path, to which Pi applies other rules than to an installed package. */
+  local: boolean
+  note: string
+}
+
+/** Undefined when `path` is no snapshot. Throws, naming the file, when it is one that has changed. */
+export async function openSnapshot(path: string, home: string): Promise<Snapshot | undefined> {
+  const folder = basename(path) === 'package' && existsSync(join(dirname(path), SNAPSHOT_FILE)) ? dirname(path) : path
+  const file = join(folder, SNAPSHOT_FILE)
+  if (!existsSync(file)) return undefined
+  const refusal = (fault: string) =>
+    new Error(`is a snapshot that has changed: ${fault}; restore it, or make a new one with /pi snapshot`)
+  let record
+  try {
+    record = readJson(file) ?? {}
+  } catch (error) {
+    throw refusal((error as Error).message)
+  }
+  const { snapshotVersion, files, root, local, report } = record
+  if (typeof snapshotVersion === 'number' && snapshotVersion > SNAPSHOT_VERSION) {
+    throw new Error(`is a snapshot of version ${snapshotVersion}, which this plugin cannot read; update the plugin`)
+  }
+  const isRoot = typeof root === 'string' && (root === 'package' || (isObject(files) && root in files))
+  if (snapshotVersion !== SNAPSHOT_VERSION || !isObject(files) || !isObject(report) || !isRoot) {
+    throw refusal(`${SNAPSHOT_FILE} lacks its snapshotVersion, root, report or files`)
+  }
+
+  // Hashing takes seconds for a large package. A write always moves a file's ctime, so equal stats spare it.
+  const present = listFiles(folder)
+  const stats = present.map(name => lstatSync(join(folder, name)))
+  const stamp = shortHash([
+    files,
+    present,
+    stats.map(({ ino, size, mtimeMs, ctimeMs }) => [ino, size, mtimeMs, ctimeMs]),
+  ])
+  const cache = join(home, 'cache', 'snapshots', `${shortHash(folder)}.json`)
+  if (readJsonIfSound(cache)?.stamp !== stamp) {
+    const there = new Set(present)
+    const faults = [
+      ...present.flatMap(name => {
+        if (!Object.hasOwn(files, name)) return `${name} was added`
+        return files[name] === hashFile(join(folder, name)) ? [] : `${name} was modified`
+      }),
+      ...Object.keys(files).flatMap(name => (there.has(name) ? [] : `${name} is missing`)),
+    ]
+    const more = faults.length > 3 ? ` and ${faults.length - 3} more` : ''
+    if (faults.length > 0) throw refusal(faults.slice(0, 3).join(', ') + more)
+    // A second write within one tick of the file system's clock would leave the stats as they are.
+    if (stats.every(({ ctimeMs }) => Date.now() - ctimeMs > 2000)) writeJson(cache, { version: 1, stamp })
+  }
+  const note = `snapshot of ${String(report.source)}; its ${present.length} files are as recorded`
+  return { root: join(folder, root), name: String(report.name), local: local === true, note }
+}

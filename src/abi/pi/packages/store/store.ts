@@ -1,0 +1,147 @@
+/**
+ * The package store: one folder for each pin, never changed once it is ready.
+ *
+ * A folder stays while a claim names it. Profiles and projects claim what they list; a process claims what it runs.
+ */
+import { randomUUID } from 'node:crypto'
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, renameSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
+import { basename, join } from 'node:path'
+import { readJsonIfSound, writeJson } from '../../../common/json.ts'
+import { shortHash } from '../../../common/short-hash.ts'
+import { fingerprint, type Pin } from './lock.ts'
+import type { RemoteSource } from '../sources/source.ts'
+
+const READY_FILE = 'pi2dsh-ready.json'
+const used = new Set<string>()
+
+/** The store folder of a pin. What install scripts build is tied to Node's ABI, and optional packages to the CPU. */
+export function folderName(source: RemoteSource, pin: Pin, allowScripts: boolean): string {
+  const label = source.id
+    .slice(4)
+    .replace(/^@/, '')
+    .replace(/[^\w.-]+/g, '+')
+    .slice(-60)
+  const build = [process.platform, process.arch, allowScripts && process.versions.modules]
+  return `${label}-${shortHash([source.id, fingerprint(pin), build])}`
+}
+
+export function storePath(home: string, folder: string): string {
+  return join(home, 'store', folder)
+}
+
+/** Where the package itself lies in an install folder. */
+export function packageRoot(folder: string, source: RemoteSource): string {
+  return source.type === 'npm' ? join(folder, 'node_modules', source.name) : join(folder, 'package')
+}
+
+export function markReady(folder: string, skippedScripts: string[]): void {
+  writeJson(join(folder, READY_FILE), { version: 1, skippedScripts })
+}
+
+export function isReady(home: string, folder: string): boolean {
+  return existsSync(join(storePath(home, folder), READY_FILE))
+}
+
+/** Claims a folder for this process, then reports it if it is complete. In that order, no sweep can take it. */
+export function openFolder(
+  home: string,
+  folder: string,
+  source: RemoteSource,
+): { root: string; skippedScripts: string[] } | undefined {
+  const path = storePath(home, folder)
+  if (!used.has(path)) {
+    used.add(path)
+    const file = join(home, 'claims', `process-${process.pid}.json`)
+    writeJson(file, { version: 1, pid: process.pid, folders: [...used].map(each => basename(each)) })
+  }
+  const { skippedScripts } = readJsonIfSound(join(path, READY_FILE)) ?? {}
+  const root = packageRoot(path, source)
+  return Array.isArray(skippedScripts) && existsSync(root) ? { root: realpathSync(root), skippedScripts } : undefined
+}
+
+/** Runs `task` in an empty private folder on the store's file system, and removes what is left of it. */
+export async function withScratch<T>(home: string, task: (folder: string) => Promise<T>): Promise<T> {
+  mkdirSync(join(home, 'staging'), { recursive: true })
+  const folder = realpathSync(mkdtempSync(join(home, 'staging', `${process.pid}-`)))
+  try {
+    return await task(folder)
+  } finally {
+    await discard(folder)
+  }
+}
+
+/** Runs `task` while no other process runs one for `key`. The hold of a killed process lapses after five seconds. */
+export async function exclusively<T>(home: string, key: string, task: () => Promise<T>): Promise<T> {
+  const { default: lockfile } = await import('proper-lockfile')
+  mkdirSync(join(home, 'locks'), { recursive: true })
+  const path = join(home, 'locks', shortHash(key))
+  let release
+  while (!release) {
+    // Losing the hold, as after a laptop's sleep, only repeats work: every write under it is one rename.
+    release = await lockfile
+      .lock(path, { realpath: false, stale: 5000, update: 1000, onCompromised() {} })
+      .catch(async (error: NodeJS.ErrnoException) => {
+        if (error.code !== 'ELOCKED') throw error
+        await new Promise(done => setTimeout(done, 100))
+      })
+  }
+  try {
+    return await task()
+  } finally {
+    // Fails only when the hold was lost.
+    await release().catch(() => {})
+  }
+}
+
+/** Removes the folders that nobody claims, and what dead processes left behind. */
+export async function sweep(home: string): Promise<void> {
+  // Listed before the claims are read: an installer claims its folder before it creates it.
+  const folders = list(join(home, 'store'))
+  const claimed = await readClaims(home)
+  const rubbish = list(join(home, 'staging')).filter(name => !isAlive(Number.parseInt(name)))
+  for (const folder of folders.filter(name => claimed && !claimed.has(name))) {
+    const name = `${process.pid}-${randomUUID()}`
+    try {
+      mkdirSync(join(home, 'staging'), { recursive: true })
+      renameSync(storePath(home, folder), join(home, 'staging', name))
+      const claimedSince = (await readClaims(home))?.has(folder) ?? true
+      if (claimedSince) renameSync(join(home, 'staging', name), storePath(home, folder))
+      else rubbish.push(name)
+    } catch {
+      // Another process swept it first, or Windows holds a file open; a later start tries again.
+    }
+  }
+  await Promise.all(rubbish.map(name => discard(join(home, 'staging', name))))
+}
+
+/** Undefined when a newer plugin wrote a claim, since any folder may then be in use. */
+async function readClaims(home: string): Promise<Set<string> | undefined> {
+  const claimed = new Set<string>()
+  for (const name of list(join(home, 'claims')).filter(each => each.endsWith('.json'))) {
+    const file = join(home, 'claims', name)
+    const { version, pid, owner, folders } = readJsonIfSound(file) ?? {}
+    if (typeof version === 'number' && version > 1) return undefined
+    const live = typeof pid === 'number' ? isAlive(pid) : typeof owner === 'string' && existsSync(owner)
+    if (live && Array.isArray(folders)) for (const folder of folders) claimed.add(folder)
+    else await discard(file)
+  }
+  return claimed
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return pid > 0 && process.kill(pid, 0)
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM'
+  }
+}
+
+function list(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : []
+}
+
+/** What cannot be removed now, such as a folder that an orphaned npm still writes to, waits for a later sweep. */
+function discard(path: string): Promise<void> {
+  return rm(path, { recursive: true, force: true }).catch(() => {})
+}

@@ -1,0 +1,38 @@
+/** Sends what a package prints, and the errors that it leaves unhandled, to its log. */
+import { StringDecoder } from 'node:string_decoder'
+import { inspect } from 'node:util'
+import { Logs } from '../../common/logs.ts'
+import { messageOf } from '../../protocol/channel.ts'
+import type { PiHost } from '../host.ts'
+import { currentPackage } from './supervise.ts'
+
+let logs: Logs | undefined
+
+/** Puts `error` with its stack into the running package's log. */
+export function logError(what: string, error: unknown): void {
+  logs?.write(currentPackage(), `[pi2dsh] ${what}: ${inspect(error)}\n`)
+}
+
+function redirect(stream: NodeJS.WriteStream): void {
+  const decoder = new StringDecoder()
+  stream.write = (chunk: string | Uint8Array, ...rest: unknown[]) => {
+    logs!.write(currentPackage(), typeof chunk === 'string' ? chunk : decoder.write(chunk))
+    const done = rest.at(-1)
+    if (typeof done === 'function') process.nextTick(done)
+    return true
+  }
+}
+
+export function captureOutput(host: PiHost): void {
+  logs = new Logs(host.options.places.home)
+  redirect(process.stdout)
+  redirect(process.stderr)
+  for (const event of ['uncaughtException', 'unhandledRejection'] as const) {
+    process.on(event, (error: unknown) => {
+      logError('unhandled', error)
+      // A package may throw a value that cannot be turned into a string.
+      const text = typeof error === 'object' && !(error instanceof Error) ? inspect(error) : messageOf(error)
+      host.report(`left an error unhandled: ${text}`)
+    })
+  }
+}

@@ -1,0 +1,102 @@
+/** Knows which package's code is running, and puts a time limit on it. */
+import { AsyncLocalStorage, createHook } from 'node:async_hooks'
+import { writeSync } from 'node:fs'
+import { setImmediate } from 'node:timers'
+import { MARKER_FD } from '../../protocol/supervision.ts'
+
+/** Adds up the time during which at least one wait is open. */
+class Waits {
+  open = 0
+  private began = 0
+  private past = 0
+
+  get total(): number {
+    return this.past + (this.open > 0 ? performance.now() - this.began : 0)
+  }
+
+  async during<T>(wait: Promise<T>): Promise<T> {
+    if (this.open++ === 0) this.began = performance.now()
+    try {
+      return await wait
+    } finally {
+      if (--this.open === 0) this.past += performance.now() - this.began
+    }
+  }
+}
+
+const running = new AsyncLocalStorage<{ name: string | undefined; forChildren: Waits } | undefined>()
+const forUser = new Waits()
+
+/** The package that started the current chain of calls, timers included. */
+export const currentPackage = (): string | undefined => running.getStore()?.name
+
+let marked: string | undefined
+let clearing = false
+
+/** Writes only when the package changes, which keeps a long chain of one package's promises cheap. */
+function mark(name: string | undefined): void {
+  if (name === marked) return
+  marked = name
+  try {
+    writeSync(MARKER_FD, `${name ?? ''}\n`, 0)
+  } catch {
+    // A package has closed the descriptor. A fault is then reported without a name, or with an old one.
+  }
+  if (!name || clearing) return
+  clearing = true
+  // This callback belongs to no package, so an idle process blames none.
+  running.run(undefined, () => setImmediate(() => (clearing = false)))
+}
+
+/** From now on the marker follows every timer, promise and I/O callback to the package that set it up. */
+export function markCallbacks(): void {
+  createHook({ before: () => mark(currentPackage()) }).enable()
+}
+
+export function runAs<T>(name: string | undefined, work: () => T): T {
+  const outer = marked
+  mark(name)
+  try {
+    return running.run({ name, forChildren: new Waits() }, work)
+  } finally {
+    mark(outer)
+  }
+}
+
+/** Keeps the time until `wait` settles out of every time limit. */
+export const waitingForUser = <T>(wait: Promise<T>): Promise<T> => forUser.during(wait)
+
+/** Keeps it out of the limit of the current handler alone, so that the guards of the child's calls keep theirs. */
+export const waitingForChild = <T>(wait: Promise<T>): Promise<T> => running.getStore()?.forChildren.during(wait) ?? wait
+
+let openWork = 0
+
+/** Whether a handler or a load is unfinished, or a package waits for the user. */
+export const isBusy = (): boolean => forUser.open + openWork > 0
+
+export class TimeLimitError extends Error {}
+
+/** Rejects with a TimeLimitError that names `setting`, if any, when `work` takes longer than `ms`. The work itself goes on. */
+export async function limited<T>(work: T | PromiseLike<T>, ms: number, setting?: string): Promise<T> {
+  if (typeof (work as PromiseLike<T> | undefined)?.then !== 'function') return work
+  const forChildren = running.getStore()?.forChildren
+  const workingTime = (): number => performance.now() - forUser.total - (forChildren?.total ?? 0)
+  const deadline = workingTime() + ms
+  let timer: NodeJS.Timeout | undefined
+  const expiry = new Promise<never>((_, reject) => {
+    const check = (): void => {
+      const left = deadline - workingTime()
+      if (left > 0) timer = setTimeout(check, Math.max(left, 20))
+      else
+        reject(new TimeLimitError(`no answer within ${ms} ms${setting ? `; raise ${setting} if it needs longer` : ''}`))
+    }
+    check()
+  })
+  openWork++
+  try {
+    return await Promise.race([work, expiry])
+  } finally {
+    openWork--
+    clearTimeout(timer)
+  }
+}

@@ -1,0 +1,138 @@
+/** Ties the entries of a Pi session to the messages in DSH's log. */
+import { beforeAppend } from '../../../vendor/internals.ts'
+import { pi } from '../../../vendor/pi.ts'
+import type { Pi, PiAi } from '../../../vendor/types.ts'
+import type { HistoryItem } from '../../protocol/api.ts'
+import type { ContextRewrite, Entering } from '../../protocol/loop.ts'
+import type { Entry } from './side-file.ts'
+
+export type Stamp = Pick<Entry, 'dsh' | 'dshEdited'>
+
+/** Providers leave a failed answer out of later requests. */
+const isFailedAnswer = (message: { role: string; stopReason?: string }): boolean =>
+  message.stopReason === 'error' || message.stopReason === 'aborted'
+
+/** Whether `entry` makes Pi's conversation differ from DSH's. */
+function diverges(entry: Entry): boolean {
+  if (entry.type === 'context_edit' || entry.dshEdited) return true
+  if (entry.dsh) return false
+  if (entry.type === 'message') return entry.message.role !== 'system' && !isFailedAnswer(entry.message)
+  return entry.type === 'compaction' || entry.type === 'branch_summary'
+}
+
+const fingerprint = (message: PiAi.Message): string =>
+  JSON.stringify([
+    message.role,
+    message.timestamp,
+    message.content,
+    message.role === 'toolResult' && [message.toolCallId, message.isError],
+  ])
+
+/** What stays the same when a handler changes a message. */
+const originOf = (message: PiAi.Message): string =>
+  `${message.role} ${message.timestamp} ${message.role === 'toolResult' && message.toolCallId}`
+
+/** What DSH logs of a user or custom message. */
+export function inputOf(entry: Pi.SessionEntry): Entering['message'] | undefined {
+  if (entry.type === 'message') return entry.message.role === 'user' ? entry.message : undefined
+  if (entry.type !== 'custom_message') return undefined
+  const { customType, content, display } = entry
+  return { role: 'custom', customType, content, display, timestamp: Date.parse(entry.timestamp) }
+}
+
+export class Ledger {
+  /** Once true, every request needs a rewrite. */
+  diverged: boolean
+  /** Gives a new entry its key. */
+  stamp: (entry: Pi.SessionEntry) => Stamp = () => ({})
+  private readonly manager: Pi.SessionManager
+  private importing: HistoryItem | undefined
+
+  constructor(manager: Pi.SessionManager) {
+    this.manager = manager
+    this.diverged = manager.getBranch().some(diverges)
+    beforeAppend(manager, entry => {
+      const item = this.importing
+      Object.assign(entry, item ? { dsh: item.key, timestamp: new Date(item.time).toISOString() } : this.stamp(entry))
+      this.diverged ||= diverges(entry)
+    })
+  }
+
+  get entries(): Entry[] {
+    return this.manager.getBranch()
+  }
+
+  /** The position in `keys` from which DSH's log holds what the session lacks. */
+  firstMissing(keys: string[]): number {
+    const known = new Set(this.entries.map(entry => entry.dsh))
+    return keys.findLastIndex(key => known.has(key)) + 1
+  }
+
+  /** The messages at the end of the session that DSH's log, which holds `keys`, has yet to get. */
+  unlogged(keys: string[]): Entering[] {
+    const logged = new Set<string | undefined>(keys)
+    const { entries } = this
+    const tail = entries.slice(entries.findLastIndex(entry => logged.has(entry.dsh)) + 1)
+    const omitted = new Set(tail.map(entry => entry.type === 'context_edit' && !entry.replacement && entry.targetId))
+    return tail.flatMap(entry => {
+      const message = inputOf(entry)
+      return entry.dsh && message && !omitted.has(entry.id) ? [{ key: entry.dsh, message }] : []
+    })
+  }
+
+  /** Takes messages out of the context for good. Otherwise they would count as `unlogged`. */
+  omit(keys: string[]): void {
+    for (const { id, dsh } of this.entries) if (dsh && keys.includes(dsh)) this.manager.appendContextEdit(id, null)
+  }
+
+  /** Adds something that DSH logged without Pi's loop, and returns the entry's id. */
+  import(item: HistoryItem, compaction?: Pick<Pi.CompactionResult, 'details' | 'usage'>): string {
+    this.importing = item
+    try {
+      if ('summary' in item) {
+        const kept = this.split(item.shadowed).kept[0]?.id ?? null
+        const { details, usage } = compaction ?? {}
+        return this.manager.appendCompaction(item.summary, kept, item.tokensBefore, details, Boolean(compaction), usage)
+      }
+      const { message } = item
+      if (message.role !== 'custom') return this.manager.appendMessage(message)
+      return this.manager.appendCustomMessageEntry(message.customType, message.content, message.display)
+    } finally {
+      this.importing = undefined
+    }
+  }
+
+  /** Divides the entries in context at the end of a range that DSH compacts. */
+  split(shadowedKeys: string[]): { shadowed: Entry[]; kept: Entry[] } {
+    const keys = new Set<string | undefined>(shadowedKeys)
+    const entries: Entry[] = this.manager.buildContextEntries()
+    const end = entries.findLastIndex(entry => keys.has(entry.dsh)) + 1
+    return { shadowed: entries.slice(0, end), kept: entries.slice(end).filter(entry => entry.type !== 'compaction') }
+  }
+
+  /** Expresses the messages that Pi wants to send in terms of DSH's. */
+  rewrite(messages: readonly PiAi.Message[]): ContextRewrite {
+    const unused = new Set<string>()
+    const keysByPrint = new Map<string, string[]>()
+    const origins = new Map<string, string>()
+    for (const entry of this.entries) {
+      if (!entry.dsh) continue
+      unused.add(entry.dsh)
+      const original = pi.convertToLlm(pi.sessionEntryToContextMessages(entry)).at(-1)
+      if (original) origins.set(entry.dsh, originOf(original))
+      if (!original || entry.dshEdited) continue
+      const print = fingerprint(original)
+      keysByPrint.set(print, [...(keysByPrint.get(print) ?? []), entry.dsh])
+    }
+    const items = messages.flatMap((message): ContextRewrite['items'] => {
+      if (message.role === 'system') return []
+      const key = keysByPrint.get(fingerprint(message))?.shift()
+      if (!key) return isFailedAnswer(message) ? [] : [{ message }]
+      unused.delete(key)
+      return [{ key }]
+    })
+    const left = Map.groupBy(unused, key => origins.get(key))
+    for (const item of items) if ('message' in item) item.replaces = left.get(originOf(item.message))?.shift()
+    return { items, dropped: [...unused] }
+  }
+}

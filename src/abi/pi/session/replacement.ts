@@ -1,0 +1,97 @@
+/** `newSession`, `fork`, `switchSession` and `reload`. As in Pi, the same process goes on to serve the new session. */
+import { resolve } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
+import type { Pi } from '../../../vendor/types.ts'
+import { capabilities } from '../../protocol/capabilities/index.ts'
+import type { SessionTarget } from '../../protocol/sessions.ts'
+import { contributionsOf } from '../loader/contributions.ts'
+import type { PiHost } from '../host.ts'
+import type { closeSession, OpenOptions, OpenSession, openSession } from './session.ts'
+import { type Entry, sessionIdOf, sideFileOf } from './side-file.ts'
+
+type Actions = Pi.ExtensionCommandContextActions
+type Options = OpenOptions & Pick<NonNullable<Parameters<Actions['newSession']>[0]>, 'withSession'>
+
+/** Passed in, because opening a session is also what sets these actions up. */
+interface Lifecycle {
+  open: typeof openSession
+  close: typeof closeSession
+}
+
+async function replaceSession(
+  host: PiHost,
+  { open, close }: Lifecycle,
+  old: OpenSession,
+  target: SessionTarget,
+  options: Options,
+): Promise<{ cancelled: false }> {
+  const { call } = host.channel
+  const { reason } = target
+  const id = await call.createSession(old.id, target)
+  await close(host, { reason, targetSessionFile: sideFileOf(host, id) })
+  await host.resources.renew()
+  host.channel.serve({
+    async reopen(info) {
+      await open(host, { ...info, reason }, { ...options, previousSessionFile: old.pi.sessionFile })
+      return contributionsOf(host)
+    },
+  })
+  await call.moveSession(old.id)
+  const session = host.session!.pi
+  await options.withSession?.(session.createReplacedSessionContext())
+  // A headless run ends with the old session's turn, so that has to outlast a run that was just started here.
+  void old.loop.track(setImmediate().then(() => session.waitForIdle()))
+  return { cancelled: false }
+}
+
+/** The entries that a fork at `entryId` starts with, and the labels on them. */
+function forkedEntries(manager: Pi.SessionManager, entryId: string, position: 'before' | 'at'): Entry[] {
+  const entry = manager.getEntry(entryId)
+  if (!entry || (position === 'before' && (entry.type !== 'message' || entry.message.role !== 'user'))) {
+    throw new Error(
+      `cannot fork ${position} "${entryId}": it is not ${entry ? 'a user message' : 'an entry'} of this session`,
+    )
+  }
+  const path = manager.getBranch(entryId).slice(0, position === 'at' ? undefined : -1)
+  const ids = new Set(path.map(({ id }) => id))
+  return [
+    ...path,
+    ...manager.getBranch().filter(later => later.type === 'label' && !ids.has(later.id) && ids.has(later.targetId)),
+  ]
+}
+
+export function commandActions(host: PiHost, session: OpenSession, lifecycle: Lifecycle): Actions {
+  const replace = (target: SessionTarget, options: Options) => replaceSession(host, lifecycle, session, target, options)
+  const agent = session.pi
+  const vetoed = async (event: Pi.SessionBeforeSwitchEvent | Pi.SessionBeforeForkEvent): Promise<boolean> =>
+    (await agent.extensionRunner.emit(event))?.cancel === true
+  return {
+    waitForIdle: () => agent.waitForIdle(),
+    async newSession({ parentSession, setup, withSession } = {}) {
+      if (await vetoed({ type: 'session_before_switch', reason: 'new' })) return { cancelled: true }
+      return replace({ reason: 'new' }, { seed: { entries: [], parentSession }, setup, withSession })
+    },
+    async fork(entryId, { position = 'before', withSession } = {}) {
+      if (await vetoed({ type: 'session_before_fork', entryId, position })) return { cancelled: true }
+      const entries = forkedEntries(agent.sessionManager, entryId, position)
+      const keys = entries.flatMap(entry => entry.dsh ?? [])
+      return replace({ reason: 'fork', keys }, { seed: { entries, parentSession: agent.sessionFile }, withSession })
+    },
+    async switchSession(path, { withSession } = {}) {
+      if (await vetoed({ type: 'session_before_switch', reason: 'resume', targetSessionFile: path }))
+        return { cancelled: true }
+      const id = sessionIdOf(host, resolve(path))
+      if (!id)
+        throw new Error(`cannot switch to ${path}: DSH opens only its own sessions, whose files getSessionFile() gives`)
+      return replace({ reason: 'resume', id }, { withSession })
+    },
+    async navigateTree() {
+      host.reportUnavailable('ctx.navigateTree')
+      throw new Error(`ctx.navigateTree is unavailable. ${capabilities['ctx.navigateTree']!.note}`)
+    },
+    async reload() {
+      await agent.reload()
+      host.announce()
+    },
+  }
+}

@@ -1,0 +1,230 @@
+/**
+ * Where a tool call in Pi's loop meets the same call in DSH's pipeline.
+ *
+ * Pi prepares a call and runs the guards, then waits inside the tool's `execute` until DSH either starts it or supplies
+ * the result. Either side may arrive first.
+ */
+import { addAbortListener } from 'node:events'
+import { internalsOf } from '../../../vendor/internals.ts'
+import { piAgent } from '../../../vendor/pi.ts'
+import type { Pi, PiAgent, PiAi } from '../../../vendor/types.ts'
+import {
+  type Arguments,
+  CODE_TOOL,
+  type Outcome,
+  type ToolCall,
+  type ToolResult,
+  type Verdict,
+} from '../../protocol/loop.ts'
+import { Directory } from './directory.ts'
+import type { NativeTools } from './native-tools.ts'
+
+type Result = PiAgent.AgentToolResult<unknown>
+
+/** How long a cancelled tool may take to stop before the run ends without it. */
+const CANCEL_GRACE_MS = 3000
+
+/** DSH validates the arguments of its own tools. */
+const ANY_ARGUMENTS = { type: 'object' } as PiAgent.AgentTool['parameters']
+
+class Call {
+  readonly ticket: string
+  readonly verdict = Promise.withResolvers<Verdict>()
+  readonly order = Promise.withResolvers<{ result: ToolResult } | { signal: AbortSignal }>()
+  readonly outcome = Promise.withResolvers<Outcome>()
+  /** DSH's result, and the content that DSH logs, as JSON. Handlers may change the objects in place. */
+  given: string | undefined
+  logged: string | undefined
+  finished = false
+  terminates = false
+
+  constructor(ticket: string) {
+    this.ticket = ticket
+  }
+
+  finish(result: Result, isError: boolean, concludes: boolean): void {
+    const content = result?.content ?? []
+    this.finished = true
+    this.logged ??= JSON.stringify(content)
+    const changed = this.given !== JSON.stringify([content, isError])
+    const outcome = { content, isError, structuredContent: result?.structuredContent, changed, concludes }
+    this.verdict.resolve({ allowed: false, outcome })
+    this.outcome.resolve(outcome)
+  }
+
+  refuse(): void {
+    if (this.finished) return
+    this.finish(
+      { content: [{ type: 'text', text: 'The run ended before this call' }], details: undefined },
+      true,
+      false,
+    )
+  }
+}
+
+function withGrace(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const listener = addAbortListener(signal, () => {
+      setTimeout(() => reject(new Error('The tool was cancelled and did not stop')), CANCEL_GRACE_MS).unref()
+    })
+    work.then(resolve, reject).finally(() => listener[Symbol.dispose]())
+  })
+}
+
+const stub = (name: string): PiAgent.AgentTool => ({
+  name,
+  label: name,
+  description: '',
+  parameters: ANY_ARGUMENTS,
+  execute: () => Promise.reject(new Error(`${name} runs in DSH`)),
+})
+
+export class Calls {
+  readonly directory: Directory
+  private readonly session: Pi.AgentSession
+  private readonly natives: NativeTools
+  private readonly checksResults: () => boolean
+  private readonly detached = new Map<string, Call>()
+  private batch = new Map<string, Call>()
+  private answer: PiAi.AssistantMessage | undefined
+  private abandoned: ToolResult | undefined
+  private closed = false
+
+  constructor(session: Pi.AgentSession, natives: NativeTools, checksResults: () => boolean) {
+    this.session = session
+    this.natives = natives
+    this.checksResults = checksResults
+    this.directory = new Directory(session, name => natives.runs(name))
+    session.agent.subscribe(event => {
+      if (event.type === 'message_end' && event.message.role === 'assistant') this.answer = event.message
+      if (event.type === 'agent_end') this.close()
+      if (event.type !== 'tool_execution_end') return
+      const call = this.of(event.toolCallId)
+      call.terminates = event.result?.terminate === true
+      const concludes = this.answer!.content.every(part => part.type !== 'toolCall' || this.of(part.id).terminates)
+      call.finish(event.result, event.isError, concludes)
+    })
+  }
+
+  /** The tools for the next answer's calls. */
+  open(tools: PiAgent.AgentTool[]): PiAgent.AgentTool[] {
+    this.batch = new Map()
+    this.abandoned = undefined
+    this.closed = false
+    const lacksCode = this.natives.knows(CODE_TOOL) && !tools.some(tool => tool.name === CODE_TOOL)
+    return [...tools, ...(lacksCode ? [stub(CODE_TOOL)] : [])].map(tool =>
+      this.gate(tool, this.natives.runs(tool.name), id => this.of(id)),
+    )
+  }
+
+  /** DSH has finished the batch, so a call that it never started will not be. */
+  abandon(reason: string): void {
+    this.abandoned = { content: [{ type: 'text', text: reason }], isError: true }
+    for (const call of this.batch.values()) call.order.resolve({ result: this.abandoned })
+  }
+
+  /** Pi has finished the batch, so a call that it never looked at is denied rather than left waiting. */
+  close(): void {
+    this.closed = true
+    for (const call of this.batch.values()) call.refuse()
+  }
+
+  /** Whether a handler changed a result after DSH had logged it. */
+  edited(message: PiAi.ToolResultMessage): boolean {
+    return this.batch.get(message.toolCallId)?.logged !== JSON.stringify(message.content)
+  }
+
+  judge({ ticket, detached }: ToolCall): Promise<Verdict> {
+    if (!detached) return this.of(ticket).verdict.promise
+    const call = new Call(ticket)
+    this.detached.set(ticket, call)
+    const running = this.directory.within(detached.movedTo, () => this.runDetached(call, ticket, detached))
+    return Promise.race([call.verdict.promise, running])
+  }
+
+  run(ticket: string, signal: AbortSignal): Promise<Outcome> {
+    const call = this.detached.get(ticket) ?? this.of(ticket)
+    call.order.resolve({ signal })
+    return call.outcome.promise
+  }
+
+  settle(ticket: string, result: ToolResult): Promise<Outcome> {
+    const call = this.detached.get(ticket) ?? this.of(ticket)
+    call.given = JSON.stringify([result.content, result.isError])
+    call.order.resolve({ result })
+    return call.outcome.promise
+  }
+
+  /** A handler that was added since the verdict may still change the result. The model then gets that as an edit. */
+  inform(ticket: string, result: ToolResult): void {
+    this.of(ticket).logged = JSON.stringify(result.content)
+    void this.settle(ticket, result)
+  }
+
+  private of(id: string): Call {
+    let call = this.batch.get(id)
+    if (!call) {
+      this.batch.set(id, (call = new Call(id)))
+      if (this.abandoned) call.order.resolve({ result: this.abandoned })
+      if (this.closed) call.refuse()
+    }
+    return call
+  }
+
+  private gate(tool: PiAgent.AgentTool, native: boolean, find: (id: string) => Call): PiAgent.AgentTool {
+    return {
+      ...tool,
+      ...(native && { parameters: ANY_ARGUMENTS, prepareArguments: undefined }),
+      execute: async (id, args, runSignal, onUpdate) => {
+        const call = find(id)
+        // The result of a detached call goes to a program or another agent, where no edit could follow it.
+        const checksResult = this.detached.has(call.ticket) || this.checksResults()
+        const { movedTo } = this.directory
+        call.verdict.resolve({ allowed: true, name: tool.name, arguments: args as Arguments, checksResult, movedTo })
+        const order = await call.order.promise
+        if ('result' in order) return { ...order.result, details: undefined } as Result
+        const signal = AbortSignal.any(runSignal ? [runSignal, order.signal] : [order.signal])
+        const work = (given: string): Promise<Result> => tool.execute(given, args, signal, onUpdate)
+        return withGrace(this.natives.runOwn(tool.name, id, call.ticket, work), signal)
+      },
+    }
+  }
+
+  private async runDetached(call: Call, ticket: string, request: NonNullable<ToolCall['detached']>): Promise<Verdict> {
+    const { session } = this
+    const inner = internalsOf(session)
+    const { id, name, native, parentId } = request
+    const known = [...session.agent.state.tools, ...inner._getCallableTools()].find(tool => tool.name === name)
+    // A subagent may have native tools that its root lacks. One that a package turned off stays off.
+    const tool = known ?? (native && (name === CODE_TOOL || !this.natives.knows(name)) ? stub(name) : undefined)
+    const about = { toolCallId: id, toolName: name, ...(parentId && { parentToolCallId: parentId }) }
+    const emit = async (
+      event: Pi.ToolExecutionStartEvent | Pi.ToolExecutionUpdateEvent | Pi.ToolExecutionEndEvent,
+    ): Promise<void> => {
+      if (!parentId) return
+      await session.extensionRunner.emit(event)
+      inner._emit(event)
+    }
+    try {
+      await emit({ type: 'tool_execution_start', ...about, args: request.arguments })
+      const { result, isError } = await piAgent.runToolCall(
+        { type: 'toolCall', id, name, arguments: request.arguments } as PiAi.ToolCall,
+        {
+          tools: tool ? [this.gate(tool, native, () => call)] : [],
+          // Only handed on to the two hooks, which do not read it.
+          assistantMessage: this.answer!,
+          context: { messages: session.messages, tools: session.agent.state.tools },
+          beforeToolCall: context => inner._beforeToolCall(context, parentId),
+          afterToolCall: context => inner._afterToolCall(context, parentId),
+          onUpdate: partialResult =>
+            emit({ type: 'tool_execution_update', ...about, args: request.arguments, partialResult }),
+        },
+      )
+      await emit({ type: 'tool_execution_end', ...about, result, isError })
+      call.finish(result, isError, false)
+      return await call.verdict.promise
+    } finally {
+      this.detached.delete(ticket)
+    }
+  }
+}

@@ -1,0 +1,148 @@
+/** Puts DSH's tools in the place of Pi's built-in ones. */
+import { beforeAppend, internalsOf } from '../../../vendor/internals.ts'
+import { pi } from '../../../vendor/pi.ts'
+import type { Pi } from '../../../vendor/types.ts'
+import { changesDirectory } from '../../convert/native-tools.ts'
+import type { Loadout, ToolSpec } from '../../protocol/loop.ts'
+import type { PiHost } from '../host.ts'
+import { runAs } from '../process/supervise.ts'
+
+/** Pi's own definitions give packages the schemas that they expect under these names. */
+const PI_DEFINITIONS: Record<string, ((cwd: string) => unknown) | undefined> = {
+  read: pi.createReadToolDefinition,
+  write: pi.createWriteToolDefinition,
+  edit: pi.createEditToolDefinition,
+  bash: pi.createBashToolDefinition,
+  powershell: pi.createPowerShellToolDefinition,
+  grep: pi.createGrepToolDefinition,
+  find: pi.createFindToolDefinition,
+}
+
+export class NativeTools {
+  private readonly host: PiHost
+  private readonly id: string
+  private readonly session: Pi.AgentSession
+  private definitions: Record<string, Pi.ToolDefinition> | undefined
+  private names = new Set<string>()
+  /** The tickets of the packages' tools that are running, by the call id that each was given. */
+  private readonly callers = new Map<string, string>()
+
+  constructor(host: PiHost, id: string, session: Pi.AgentSession) {
+    this.host = host
+    this.id = id
+    this.session = session
+    beforeAppend(session.sessionManager, entry => {
+      if (entry.type !== 'message' || entry.message.role !== 'system') return
+      const removed = (entry.message.toolsRemoved ?? []).map(tool => tool.name)
+      const dshAbsent = removed.filter(name => !internalsOf(session)._toolDefinitions.has(name))
+      if (dshAbsent.length > 0) Object.assign(entry, { dshAbsent })
+    })
+  }
+
+  /** Whether DSH has a tool of this name. */
+  knows(name: string): boolean {
+    return this.names.has(name)
+  }
+
+  /** Whether a call of `name` runs in DSH: it is DSH's tool, and no package overrides it. */
+  runs(name: string): boolean {
+    return this.names.has(name) && internalsOf(this.session)._toolDefinitions.get(name)?.sourceInfo.source === 'builtin'
+  }
+
+  /** Runs a package's tool, so that the native tools that it calls run for the agent that called it. */
+  async runOwn<T>(name: string, callId: string, ticket: string, work: (id: string) => Promise<T>): Promise<T> {
+    // Two agents may use one id at the same time.
+    const id = this.callers.has(callId) ? crypto.randomUUID() : callId
+    this.callers.set(id, ticket)
+    try {
+      return await runAs(this.ownerOf(name), () => work(id))
+    } finally {
+      this.callers.delete(id)
+    }
+  }
+
+  ownerOf(name: string): string | undefined {
+    const path = internalsOf(this.session)._toolDefinitions.get(name)?.sourceInfo.path
+    return path && this.host.resources.packageOf(path)?.name
+  }
+
+  set(specs: ToolSpec[]): void {
+    const first = !this.definitions
+    this.names = new Set(specs.map(spec => spec.name))
+    // DSH has no `ls`. As in Pi, it is there for a package to activate.
+    const ls = { ...pi.createLsToolDefinition(this.host.cwd), defaultActive: false } as unknown as Pi.ToolDefinition
+    this.definitions = { ls, ...Object.fromEntries(specs.map(spec => [spec.name, this.define(spec)])) }
+    const inner = internalsOf(this.session)
+    inner._baseToolsOverride = this.definitions
+    inner._baseToolDefinitions = new Map(Object.entries(this.definitions))
+    if (first) this.activate()
+    else inner._refreshToolRegistry()
+  }
+
+  loadout(): Loadout {
+    const hidden = internalsOf(this.session)._hiddenDeclarations
+    const { tools } = this.session.agent.state
+    return {
+      native: tools.map(tool => tool.name).filter(name => this.runs(name)),
+      own: tools
+        .filter(tool => !this.runs(tool.name))
+        .map(({ name, description, parameters, executionMode }) => ({
+          name,
+          description: description ?? '',
+          parameters: parameters as Record<string, unknown>,
+          sequential: executionMode === 'sequential',
+          hidden: hidden.has(name),
+          package: this.ownerOf(name),
+        })),
+    }
+  }
+
+  /** Starts with every native tool, except those that a package turned off earlier in this session. */
+  private activate(): void {
+    const inner = internalsOf(this.session)
+    inner._refreshToolRegistry({ activeToolNames: [...this.names], includeAllExtensionTools: true })
+    const declared = this.session.sessionManager
+      .getBranch()
+      .flatMap(entry =>
+        entry.type === 'message' && entry.message.role === 'system' ? (entry.message.toolsAdded ?? []) : [],
+      )
+    if (declared.length === 0) return
+    const returning = this.session.getActiveToolNames().filter(name => this.wasAbsent(name))
+    inner._restoreToolsFromTranscript()
+    const unseen = [...this.names].filter(name => !declared.some(tool => tool.name === name))
+    this.session.setActiveToolsByName([...this.session.getActiveToolNames(), ...unseen, ...returning])
+  }
+
+  /** Whether a tool last left the conversation because its package was not loaded, and not by being turned off. */
+  private wasAbsent(name: string): boolean {
+    const last = this.session.sessionManager.getBranch().findLast(entry => {
+      if (entry.type !== 'message' || entry.message.role !== 'system') return false
+      const { toolsAdded = [], toolsRemoved = [] } = entry.message
+      return [...toolsAdded, ...toolsRemoved].some(tool => tool.name === name)
+    })
+    return (last as { dshAbsent?: string[] } | undefined)?.dshAbsent?.includes(name) ?? false
+  }
+
+  private define({ name, description, parameters }: ToolSpec): Pi.ToolDefinition {
+    const own = Object.hasOwn(PI_DEFINITIONS, name)
+      ? (PI_DEFINITIONS[name]!(this.host.cwd) as Pi.ToolDefinition)
+      : undefined
+    return {
+      name,
+      label: own?.label ?? name,
+      description,
+      parameters: own?.parameters ?? (parameters as Pi.ToolDefinition['parameters']),
+      prepareArguments: own?.prepareArguments,
+      // The guards must not see the calls after it until it has run.
+      ...(changesDirectory(name) && { executionMode: 'sequential' }),
+      // Reached through `ctx.executeTool` only. DSH runs the model's calls itself.
+      execute: async (id, args, signal) => {
+        // Pi adds /<n> to the id for each level of nesting.
+        const caller = this.callers.get(id.replace(/(\/\d+)+$/, ''))
+        const call = { id, name, arguments: args as Record<string, unknown>, caller }
+        const result = await this.host.channel.call.runNative(this.id, call, signal ?? new AbortController().signal)
+        return { ...result, details: undefined } as Pi.AgentToolResult<unknown>
+      },
+    }
+  }
+}

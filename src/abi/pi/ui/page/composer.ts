@@ -1,0 +1,85 @@
+/** Pi's editor, as far as DSH's composer can stand in for it: its text and its completions. */
+import { piTui } from '../../../../vendor/pi.ts'
+import type { Pi, PiTui } from '../../../../vendor/types.ts'
+import type { Completion, Draft, Parts } from '../../../protocol/ui.ts'
+import type { Reporter } from './errors.ts'
+
+const MAX_COMPLETIONS = 100
+/** Pi's editor always asks at `#`. It also asks at `@` and `/`, where DSH opens its own menus. */
+const DEFAULT_TRIGGER = '#'
+const DSH_TRIGGERS = ['@', '/']
+
+export class Composer {
+  /** As the page last reported it, or as a package has set it since. */
+  draft: Draft = { text: '', caret: 0 }
+  private provider: PiTui.AutocompleteProvider
+  private readonly triggers = new Set<string>()
+  private readonly session: Pi.AgentSession
+  private readonly reporter: Reporter
+
+  constructor(session: Pi.AgentSession, reporter: Reporter) {
+    this.reporter = reporter
+    this.session = session
+    const commands = () => new piTui.CombinedAutocompleteProvider(this.commands(), session.sessionManager.getCwd())
+    this.provider = {
+      // Pi's provider also completes command names and paths, which DSH does itself.
+      getSuggestions: async (lines, row, column, options) =>
+        /^\s*\/\S+ /.test(lines[row]!.slice(0, column)) ? commands().getSuggestions(lines, row, column, options) : null,
+      applyCompletion: (...args) => commands().applyCompletion(...args),
+    }
+  }
+
+  set(text: string): void {
+    this.draft = { text, caret: text.length }
+  }
+
+  paste(pasted: string): void {
+    const { text, caret } = this.draft
+    this.draft = { text: text.slice(0, caret) + pasted + text.slice(caret), caret: caret + pasted.length }
+  }
+
+  addProvider(wrap: Pi.AutocompleteProviderFactory): void {
+    this.provider = wrap(this.provider)
+    for (const trigger of [DEFAULT_TRIGGER, ...(this.provider.triggerCharacters ?? [])]) {
+      if (!DSH_TRIGGERS.includes(trigger)) this.triggers.add(trigger)
+    }
+  }
+
+  async complete(draft: Draft, signal: AbortSignal): Promise<Completion[]> {
+    try {
+      return await this.suggest(draft, signal)
+    } catch (error) {
+      const command = /^\s*\/(\S+)/.exec(draft.text)?.[1] ?? ''
+      const owner = this.reporter.ownerOf(extension => extension.commands.has(command))
+      if (!signal.aborted) this.reporter.failed(owner, 'suggesting a completion', error)
+      return []
+    }
+  }
+
+  private async suggest({ text, caret }: Draft, signal: AbortSignal): Promise<Completion[]> {
+    const lines = text.split('\n')
+    const before = text.slice(0, caret).split('\n')
+    const [row, column] = [before.length - 1, before.at(-1)!.length]
+    const found = await this.provider.getSuggestions(lines, row, column, { signal })
+    return (found?.items ?? []).slice(0, MAX_COMPLETIONS).map(item => {
+      const applied = this.provider.applyCompletion([...lines], row, column, item, found!.prefix)
+      const rowStart = applied.lines.slice(0, applied.cursorLine).reduce((sum, line) => sum + line.length + 1, 0)
+      return {
+        label: piTui.stripTerminalSequences(String(item.label ?? item.value)),
+        description: item.description && piTui.stripTerminalSequences(String(item.description)),
+        text: applied.lines.join('\n'),
+        caret: rowStart + applied.cursorCol,
+      }
+    })
+  }
+
+  draw(): Partial<Parts> {
+    return { triggers: [...this.triggers] }
+  }
+
+  private commands(): PiTui.SlashCommand[] {
+    return this.session.extensionRunner
+      .getRegisteredCommands()
+      .map(({ invocationName, getArgumentCompletions }) => ({ name: invocationName, getArgumentCompletions }))
+  }
+}

@@ -1,0 +1,138 @@
+/** All that one Pi session shows in the web page, and the page's input to it. */
+import { isDeepStrictEqual } from 'node:util'
+import { chalk, createKeybindings, interactive } from '../../../../vendor/interactive.ts'
+import { piTui } from '../../../../vendor/pi.ts'
+import type { Pi } from '../../../../vendor/types.ts'
+import type { Changes, Layout, PageInput, Parts } from '../../../protocol/ui.ts'
+import { runAs } from '../../process/supervise.ts'
+import { Cards } from './cards.ts'
+import { Chrome } from './widgets.ts'
+import { Composer } from './composer.ts'
+import { Painter } from './painter.ts'
+import { Panels } from './panels.ts'
+import type { Reporter } from './errors.ts'
+import { pageKey } from './shortcuts.ts'
+import { pageTheme } from './theme.ts'
+import { PageTui } from './tui.ts'
+
+/** Until a page has reported its own. */
+const FIRST_LAYOUT: Layout = {
+  columns: 80,
+  cardColumns: 80,
+  panelColumns: 80,
+  screen: { columns: 80, rows: 24 },
+  dark: false,
+}
+
+/** Makes Pi's shared state describe the page instead of the terminal that DSH was started from. */
+function describePage(): Pi.KeybindingsManager {
+  chalk.level = 3
+  piTui.setCapabilities({ images: null, trueColor: true, hyperlinks: true })
+  interactive.setThemeInstance(pageTheme(FIRST_LAYOUT.dark))
+  const keybindings = createKeybindings()
+  piTui.setKeybindings(keybindings)
+  return keybindings
+}
+
+export class Display {
+  readonly tui = new PageTui()
+  readonly keybindings = describePage()
+  readonly chrome: Chrome
+  readonly panels: Panels
+  readonly cards: Cards
+  readonly composer: Composer
+  private layout = FIRST_LAYOUT
+  private sent: Partial<Parts> = {}
+  private readonly session: Pi.AgentSession
+  private readonly reporter: Reporter
+  private readonly refusedKeys = new Set<string>()
+
+  constructor(session: Pi.AgentSession, reporter: Reporter, onChange: () => void) {
+    this.session = session
+    this.reporter = reporter
+    const painter = new Painter(this.tui)
+    this.chrome = new Chrome(session, painter, reporter)
+    this.panels = new Panels(painter, reporter)
+    this.cards = new Cards(session, painter, reporter)
+    this.composer = new Composer(session, reporter)
+    this.tui.onChange = onChange
+    this.tui.terminal.setTitle = title => {
+      this.chrome.title = title
+      this.tui.requestRender()
+    }
+    this.tui.start()
+    session.subscribe(event => {
+      this.cards.follow(event)
+      if (event.type !== 'message_update') this.tui.requestRender()
+    })
+  }
+
+  draw(): Changes {
+    const chrome = this.chrome.draw(this.layout)
+    const cards = this.cards.draw(this.layout)
+    const header = chrome['card:header'] ? [{ card: 'header' as const, time: 0 }] : []
+    const parts: Partial<Parts> = {
+      ...chrome,
+      ...cards,
+      ...this.composer.draw(),
+      screen: this.panels.draw(this.layout),
+      shortcuts: [...this.shortcuts().keys()],
+      inserts: [...header, ...(cards.inserts ?? [])],
+    }
+    const names = Object.keys({ ...this.sent, ...parts }) as (keyof Parts)[]
+    const changed = names.filter(name => !isDeepStrictEqual(parts[name], this.sent[name]))
+    this.sent = parts
+    return Object.fromEntries(changed.map(name => [name, parts[name] ?? null])) as Changes
+  }
+
+  receive(input: PageInput): void {
+    if (input.type === 'draft') {
+      this.composer.draft = { text: input.text, caret: input.caret }
+      return
+    }
+    if (input.type === 'layout') this.resize(input.layout)
+    if (input.type === 'card') this.cards.want(input.card, input.expanded)
+    if (input.type === 'keys') this.panels.keys(input.data)
+    if (input.type === 'dismiss') this.panels.dismiss(input.panel)
+    if (input.type === 'shortcut') this.shortcuts().get(input.key)?.()
+    this.tui.requestRender()
+  }
+
+  dispose(): void {
+    this.panels.dispose()
+    this.chrome.dispose()
+    this.tui.stop({ preserveScreen: true })
+  }
+
+  private resize(layout: Layout): void {
+    const restyled = layout.dark !== this.layout.dark
+    this.layout = layout
+    Object.assign(this.tui.terminal, layout.screen)
+    if (!restyled) return
+    interactive.setThemeInstance(pageTheme(layout.dark))
+    for (const component of [this.chrome, this.panels, this.cards].flatMap(owner => owner.components())) {
+      this.reporter.attempt(undefined, 'following the theme', () => component.invalidate?.())
+    }
+  }
+
+  private shortcuts(): Map<string, () => void> {
+    const runner = this.session.extensionRunner
+    const actions = new Map<string, () => void>()
+    // Cards tell the user to press this key, and without cards it stays the browser's.
+    for (const id of this.cards.components().length > 0 ? this.keybindings.getKeys('app.tools.expand') : []) {
+      const key = pageKey(id)
+      if (key) actions.set(key, () => (this.cards.expanded = !this.cards.expanded))
+    }
+    for (const [id, shortcut] of runner.getShortcuts(this.keybindings.getEffectiveConfig())) {
+      const key = pageKey(id)
+      const owner = this.reporter.ownerOf(extension => extension.shortcuts.get(shortcut.shortcut) === shortcut)
+      const run = async () => runAs(owner, () => shortcut.handler(runner.createContext()))
+      if (key) actions.set(key, () => run().catch(error => this.reporter.failed(owner, `the shortcut ${id}`, error)))
+      else if (!this.refusedKeys.has(id)) {
+        this.refusedKeys.add(id)
+        this.reporter.remark(owner, `its shortcut ${id} is off, because the web page or the browser needs that key`)
+      }
+    }
+    return actions
+  }
+}

@@ -1,0 +1,39 @@
+/** Tells the user what went wrong in a package's interface, and whose it is. */
+import type { Pi } from '../../../../vendor/types.ts'
+import { messageOf } from '../../../protocol/channel.ts'
+import type { PiHost } from '../../host.ts'
+import { runAs } from '../../process/supervise.ts'
+
+export class Reporter {
+  private readonly host: PiHost
+
+  constructor(host: PiHost) {
+    this.host = host
+  }
+
+  /** The package of the first extension that passes `test`. */
+  ownerOf(test: (extension: Pi.Extension) => boolean): string | undefined {
+    const { resources } = this.host
+    const extension = resources.getExtensions().extensions.find(test)
+    return extension && resources.packageOf(extension.path)?.name
+  }
+
+  failed(owner: string | undefined, what: string, error: unknown): void {
+    this.host.report(`${what} failed: ${messageOf(error)}`, { package: owner })
+  }
+
+  /** For `/pi` and the settings page only. */
+  remark(owner: string | undefined, message: string): void {
+    this.host.report(message, { package: owner, severity: 'warning', quiet: true })
+  }
+
+  /** Runs a package's code; a throw is reported and gives `undefined`. */
+  attempt<T>(owner: string | undefined, what: string, action: () => T): T | undefined {
+    try {
+      return runAs(owner, action)
+    } catch (error) {
+      this.failed(owner, what, error)
+      return undefined
+    }
+  }
+}

@@ -1,0 +1,121 @@
+/** The members of `ctx.ui` that draw, for a session that is shown in DSH's web page. */
+import { createKeybindings, interactive } from '../../../../vendor/interactive.ts'
+import type { Pi, PiTui } from '../../../../vendor/types.ts'
+import type { PiHost } from '../../host.ts'
+import type { OpenSession } from '../../session/session.ts'
+import { waitingForUser } from '../../process/supervise.ts'
+import { linesWidget } from './widgets.ts'
+import type { Dialogs } from '../dialogs.ts'
+import { Display } from './display.ts'
+import type { Component } from './painter.ts'
+import type { PanelOptions } from './panels.ts'
+import { Reporter } from './errors.ts'
+import { pageTheme } from './theme.ts'
+
+const { theme } = interactive
+
+type CreatePanel<T> = (
+  tui: PiTui.TUI,
+  theme: Pi.Theme,
+  keybindings: Pi.KeybindingsManager,
+  done: (result: T) => void,
+) => Component | Promise<Component>
+type WidgetContent = string[] | Parameters<Pi.ExtensionUIContext['setHeader']>[0]
+
+function connect(host: PiHost, { id, pi: session }: OpenSession): Display {
+  const { channel } = host
+  let announced = true
+  const display = new Display(session, new Reporter(host), () => {
+    if (!announced) channel.tell.needsDrawing(id)
+    announced = true
+  })
+  // A call that was meant for the session before this one can still be on its way.
+  const current = (sessionId: string) => sessionId === id && host.session?.pi === session
+  channel.serve({
+    draw(sessionId) {
+      if (!current(sessionId)) return {}
+      announced = false
+      return display.draw()
+    },
+    pageInput: (sessionId, inputs) => void (current(sessionId) && inputs.forEach(input => display.receive(input))),
+    suggest: (sessionId, draft, signal) => (current(sessionId) ? display.composer.complete(draft, signal) : []),
+  })
+  // As in Pi, components go after `session_shutdown` and before their `ctx` turns stale.
+  const disposeSession = session.dispose.bind(session)
+  session.dispose = () => {
+    display.dispose()
+    channel.tell.displayClosed(id)
+    disposeSession()
+  }
+  channel.tell.displayOpened(id)
+  return display
+}
+
+/** Runs the slow parts of a new display once, and changes none of Pi's shared state. */
+export function warmUp(): void {
+  pageTheme(false)
+  createKeybindings()
+}
+
+export function createPageContext(host: PiHost, session: OpenSession): Omit<Pi.ExtensionUIContext, keyof Dialogs> {
+  const { tui, keybindings, chrome, panels, cards, composer } = connect(host, session)
+  const drawing =
+    <Args extends unknown[]>(change: (...args: Args) => unknown) =>
+    (...args: Args): void => {
+      tui.requestRender()
+      change(...args)
+    }
+  const editing = (change: (text: string) => void) => (text: string) => {
+    change(String(text))
+    host.channel.tell.setDraft(session.id, composer.draft)
+  }
+  const themes = () => {
+    interactive.setRegisteredThemes(host.resources.getThemes().themes)
+    return interactive
+  }
+
+  return {
+    setStatus: drawing((key, text) => chrome.setStatus(key, text)),
+    setWidget: drawing((key: string, content: WidgetContent, options?: Pi.ExtensionWidgetOptions) => {
+      const create = content && (() => (Array.isArray(content) ? linesWidget(content, theme) : content(tui, theme)))
+      chrome.put(`widget "${key}"`, options?.placement === 'belowEditor' ? 'below' : 'above', create)
+    }),
+    setHeader: drawing(create => chrome.put('header', 'header', create && (() => create(tui, theme)))),
+    setFooter: drawing(create =>
+      chrome.put('footer', 'footer', create && (() => create(tui, theme, chrome.footerData))),
+    ),
+    setTitle: title => tui.terminal.setTitle(title),
+    setWorkingMessage: drawing(message => (chrome.working.message = message)),
+    setWorkingVisible: drawing(visible => (chrome.working.visible = visible)),
+    setWorkingIndicator: drawing(indicator => (chrome.working.indicator = indicator)),
+
+    custom<T>(create: CreatePanel<T>, options?: PanelOptions) {
+      // A passive overlay, such as a side bar, may stay for the whole session. It waits for nobody and outlasts a turn.
+      const passive = typeof options?.overlayOptions === 'object' && options.overlayOptions.nonCapturing
+      const build = (done: (result: T) => void) => create(tui, theme, keybindings, done)
+      if (passive) return panels.show(build, options)
+      const closed = new AbortController()
+      const fault = host.channel.call.pageFault(session.id, closed.signal)
+      return waitingForUser(panels.show(build, options, session.loop.interrupted, fault).finally(() => closed.abort()))
+    },
+    onTerminalInput: listener => tui.addInputListener(listener),
+
+    getEditorText: () => composer.draft.text,
+    setEditorText: editing(text => composer.set(text)),
+    pasteToEditor: editing(text => composer.paste(text)),
+    addAutocompleteProvider: drawing(wrap => composer.addProvider(wrap)),
+    getToolsExpanded: () => cards.expanded,
+    setToolsExpanded: drawing(expanded => (cards.expanded = expanded)),
+
+    theme,
+    getAllThemes: () => themes().getAvailableThemesWithPaths(),
+    getTheme: name => themes().getThemeByName(name),
+    setTheme() {
+      host.reportUnavailable('ctx.ui.setTheme', true)
+      return { success: false, error: 'Under DSH the theme is chosen in the settings of the web page' }
+    },
+    setHiddenThinkingLabel: label => void (label && host.reportUnavailable('ctx.ui.setHiddenThinkingLabel', true)),
+    setEditorComponent: create => void (create && host.reportUnavailable('ctx.ui.setEditorComponent')),
+    getEditorComponent: () => undefined,
+  }
+}

@@ -1,0 +1,59 @@
+/** The browser half's shared state: the way to DSH, and a feed for each session that is on screen. */
+import { useEffect, useMemo, useSyncExternalStore } from 'react'
+import type { PageApi, Parts } from '../../protocol/ui.ts'
+import type { Host, Port, SlotOptions } from '../compat/port.ts'
+import { Feed } from './feed.ts'
+
+export class Page {
+  readonly host: Host
+  readonly dsh: Port
+  private readonly feeds = new Map<string, Feed>()
+
+  constructor(host: Host, dsh: Port) {
+    this.host = host
+    this.dsh = dsh
+  }
+
+  async call<Name extends keyof PageApi>(
+    endpoint: Name,
+    request: Parameters<PageApi[Name]>[0],
+    signal?: AbortSignal,
+  ): Promise<ReturnType<PageApi[Name]>> {
+    const reply = await this.host.connection.rpc.call('/pi2dsh', endpoint, request, signal)
+    if (!reply.ok) throw new Error(reply.error.message)
+    return reply.value as ReturnType<PageApi[Name]>
+  }
+
+  feed(sessionId: string): Feed {
+    let feed = this.feeds.get(sessionId)
+    if (!feed) this.feeds.set(sessionId, (feed = new Feed(this, sessionId)))
+    return feed
+  }
+
+  /** Goes to a session, which the page may hear of only after it is asked to. */
+  open(sessionId: string): void {
+    const { sessions } = this.host
+    const attempt = () => {
+      if (!sessions.list.getSnapshot().byId[sessionId]) return
+      stop()
+      this.dsh.openSession(this.host, sessionId)
+    }
+    const stop = sessions.list.subscribe(attempt)
+    attempt()
+  }
+
+  fill<Props>(options: SlotOptions, view: (props: Props) => React.ReactNode): () => void {
+    return this.host.slots.inject(options.name, () => this.host.slots.register(options, view))
+  }
+}
+
+export function usePart<Name extends keyof Parts>(feed: Feed, name: Name): Parts[Name] | undefined {
+  return useSyncExternalStore(feed.subscribe, () => feed.parts[name])
+}
+
+/** Follows a session for as long as the calling component is mounted. */
+export function useFollowedFeed(page: Page, sessionId: string): Feed {
+  const feed = useMemo(() => page.feed(sessionId), [page, sessionId])
+  useEffect(() => feed.follow(), [feed])
+  return feed
+}

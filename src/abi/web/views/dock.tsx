@@ -1,0 +1,169 @@
+/**
+ * Everything that belongs to the session on screen.
+ *
+ * It all hangs on the dock above the composer, the one slot that a blank session has too; `order` in session.css moves
+ * the lower half below the composer.
+ */
+import { useEffect, useRef, useState } from 'react'
+import { createPortal } from 'react-dom'
+import type { Parts } from '../../protocol/ui.ts'
+import type { CommandRun, DockProps } from '../compat/port.ts'
+import { Completions, useDraft, useShortcuts } from './composer.tsx'
+import { IconButton } from './controls.tsx'
+import type { Feed } from '../state/feed.ts'
+import { useLayoutReport } from '../state/layout.ts'
+import { Lines, Prose, Spans } from './lines.tsx'
+import { useFollowedFeed, usePart, type Page } from '../state/page.ts'
+import { Screen } from './screen.tsx'
+import { ToastStack, type Toasts } from './toasts.tsx'
+import { Header, useInserts, useToolCards } from './transcript.tsx'
+
+/** These send their whole result as a notice on a blank session. */
+const ANNOUNCED = ['login', 'logout']
+const MIN_FRAME_MS = 30
+
+function Working({ working: { message, frames, intervalMs } }: { working: Parts['working'] }) {
+  const [tick, setTick] = useState(0)
+  useEffect(() => {
+    if (frames.length < 2) return
+    const timer = setInterval(() => setTick(count => count + 1), Math.max(MIN_FRAME_MS, intervalMs))
+    return () => clearInterval(timer)
+  }, [frames.length, intervalMs])
+  const frame = frames[tick % frames.length]
+  return (
+    <div className="pi-root pi-dock pi-bare" data-pi="working">
+      <Lines lines={[frame ? [...frame, { text: ' ' }, ...message] : message]} />
+    </div>
+  )
+}
+
+/**
+ * A blank session has no transcript, so the result of its last command would be shown nowhere.
+ * The result of a package's command that succeeded is its notices, and those have been shown.
+ */
+function CommandResult({ last }: { last: CommandRun | undefined }) {
+  const [closed, setClosed] = useState<number>()
+  if (!last?.outcome?.text || last.seq === closed) return null
+  if (last.outcome.kind === 'success' ? last.name !== 'pi' : ANNOUNCED.includes(last.name ?? '')) return null
+  return (
+    <div className="pi-root pi-dock pi-boxed pi-result" role="status" data-pi="result">
+      <span className="pi-dot" data-state={last.outcome.kind} />
+      <div className="pi-prose pi-block">
+        <Prose text={last.outcome.text} />
+      </div>
+      <IconButton action="Close" onClick={() => setClosed(last.seq)} />
+    </div>
+  )
+}
+
+function Above({ feed, blank, running, last }: { feed: Feed; blank: boolean; running: boolean; last?: CommandRun }) {
+  const above = usePart(feed, 'above')
+  const working = usePart(feed, 'working')
+  const header = usePart(feed, 'card:header')
+  return (
+    <>
+      {blank && header && (
+        <div className="pi-dock pi-bare">
+          <Header feed={feed} />
+        </div>
+      )}
+      {blank && <CommandResult last={last} />}
+      {running && working && <Working working={working} />}
+      {!!above?.length && (
+        <div className="pi-root pi-dock pi-boxed" data-pi="above">
+          <Lines lines={above} />
+        </div>
+      )}
+    </>
+  )
+}
+
+function Below({ feed }: { feed: Feed }) {
+  const below = usePart(feed, 'below') ?? []
+  const footer = usePart(feed, 'footer') ?? []
+  const statuses = usePart(feed, 'statuses') ?? []
+  if (below.length + footer.length + statuses.length === 0) return null
+  return (
+    <div className="pi-root pi-dock pi-bare pi-below">
+      <div data-pi="below">
+        <Lines lines={below} />
+      </div>
+      <div data-pi="footer">
+        <Lines lines={footer} />
+      </div>
+      <div className="pi-statuses" data-pi="statuses">
+        {statuses.map((line, index) => (
+          <div key={index} className="pi-line">
+            <Spans line={line} />
+          </div>
+        ))}
+      </div>
+    </div>
+  )
+}
+
+/** DSH rewrites the tab's title whenever the session's changes, so ours is put back, and DSH's restored at the end. */
+function useTitle(title: string | undefined): void {
+  useEffect(() => {
+    if (!title) return
+    let original = document.title
+    document.title = title
+    const ours = document.title
+    const observer = new MutationObserver(() => {
+      if (document.title === ours) return
+      original = document.title
+      document.title = ours
+    })
+    observer.observe(document.querySelector('title')!, { childList: true })
+    return () => {
+      observer.disconnect()
+      if (document.title === ours) document.title = original
+    }
+  }, [title])
+}
+
+type Props = DockProps & { page: Page; toasts: Toasts }
+
+function MainDock({ page, toasts, ...props }: Props) {
+  const { dsh } = page
+  const { sessionId, session, input, inputActions } = props
+  const feed = useFollowedFeed(page, sessionId)
+  const blank = dsh.useBlank(props)
+  const asking = dsh.useAsking(props)
+  const last = dsh.useLastCommand(props)
+  const ruler = useRef<HTMLDivElement>(null)
+  useLayoutReport(feed, ruler)
+  useDraft({ page, feed, input, inputActions })
+  useShortcuts({ page, feed, input, inputActions })
+  useToolCards(page, feed)
+  useInserts(page, feed, blank)
+  useTitle(usePart(feed, 'title'))
+  useEffect(
+    () =>
+      feed.onEvent(event => {
+        if (event.type === 'notice') toasts.add(event.text, event.severity)
+        if (event.type === 'open') page.open(event.sessionId)
+      }),
+    [page, feed, toasts],
+  )
+  return (
+    <>
+      <div ref={ruler} className="pi-root pi-dock pi-ruler" aria-hidden>
+        <div />
+      </div>
+      <Above {...{ feed, blank, last }} running={session.running} />
+      <Completions {...{ page, feed, input, inputActions }} />
+      <Below feed={feed} />
+      {/* A panel steps aside for a question, which its own package may be asking. */}
+      {!asking && createPortal(<Screen feed={feed} composer={dsh.composer} />, document.body)}
+      {createPortal(<ToastStack toasts={toasts} />, document.body)}
+    </>
+  )
+}
+
+/** The keyboard, the tab's title and the toasts are one for the whole page, so only its main conversation has a dock. */
+export function Dock(props: Props): React.ReactNode {
+  const [aside, setAside] = useState<boolean>()
+  if (aside !== undefined) return aside ? null : <MainDock {...props} />
+  return <span hidden ref={marker => void (marker && setAside(props.page.dsh.isAside(marker)))} />
+}

@@ -1,0 +1,73 @@
+/** Styled lines as DOM text. Nothing here sets markup. */
+import { memo, type CSSProperties } from 'react'
+import type { Line, Span } from '../../protocol/ui.ts'
+
+const WEB_ADDRESS = /(https?:\/\/[^\s<>"']*[^\s<>"'.,;:!?)\]])/
+
+const isLiteral = (colour: string) => colour.startsWith('#')
+const cssColour = (colour: string) => (isLiteral(colour) ? colour : `var(--pi-${colour})`)
+
+function colours({ fg, bg, marks }: Span): CSSProperties {
+  if (marks?.includes('inverse')) return { color: cssColour(bg ?? 'ground'), background: cssColour(fg ?? 'text') }
+  // A literal colour was chosen for someone's terminal, so its lightness is brought into the range that reads here.
+  const readable = (colour: string) =>
+    isLiteral(colour) && !bg ? `oklch(from ${colour} var(--pi-readable) c h)` : cssColour(colour)
+  const against = (colour: string) => `oklch(from ${cssColour(colour)} clamp(0, (0.65 - l) * 1000, 1) 0 0)`
+  return { color: fg ? readable(fg) : bg && against(bg), background: bg && cssColour(bg) }
+}
+
+/** A font's frames and blocks are shorter than a row, and would leave gaps. */
+const shapeOf = (text: string) => (text.startsWith('█') ? ['solid'] : /^[─-▟]/.test(text) ? ['box'] : [])
+
+function Link({ href, children }: { href: string; children: React.ReactNode }) {
+  return (
+    <a href={href} title={href} target="_blank" rel="noopener noreferrer">
+      {children}
+    </a>
+  )
+}
+
+export function Spans({ line }: { line: Line }): React.ReactNode {
+  return line.map((span, index) => {
+    const { text, cells, marks = [], href } = span
+    const kinds = [...marks, ...(cells === undefined ? [] : ['cells', ...shapeOf(text)])]
+    const style = { ...colours(span), width: cells === undefined ? undefined : `${cells}ch` }
+    return (
+      <span key={index} className={kinds.map(kind => `pi-${kind}`).join(' ') || undefined} style={style}>
+        {href && /^https?:\/\//i.test(href) ? <Link href={href}>{text}</Link> : text}
+      </span>
+    )
+  })
+}
+
+const Row = memo(
+  ({ line }: { line: Line }) => (
+    <div className="pi-line">
+      <Spans line={line} />
+    </div>
+  ),
+  (before, after) => before.line === after.line || JSON.stringify(before.line) === JSON.stringify(after.line),
+)
+
+export function Lines({ lines }: { lines: Line[] }): React.ReactNode {
+  return (
+    <div className="pi-lines">
+      {lines.map((line, index) => (
+        <Row key={index} line={line} />
+      ))}
+    </div>
+  )
+}
+
+/** Plain text whose web addresses can be followed. */
+export function Prose({ text }: { text: string }): React.ReactNode {
+  return text.split(WEB_ADDRESS).map((piece, index) =>
+    index % 2 ? (
+      <Link key={index} href={piece}>
+        {piece}
+      </Link>
+    ) : (
+      piece
+    ),
+  )
+}

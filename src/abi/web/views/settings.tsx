@@ -1,0 +1,87 @@
+/** The Pi section of DSH's settings. */
+import { useEffect, useState } from 'react'
+import type { Overview, Severity } from '../../protocol/ui.ts'
+import { say, type Phrase } from './controls.tsx'
+import type { Page } from '../state/page.ts'
+
+type Row = { state: string; name?: string; tag?: string; detail: string; notes?: string[] }
+
+function Group({ title, rows, empty }: { title: Phrase; rows: Row[]; empty?: Phrase }) {
+  if (rows.length === 0 && !empty) return null
+  return (
+    <section aria-label={say(title)}>
+      <h3>{say(title)}</h3>
+      {rows.length === 0 && empty && <p>{say(empty)}</p>}
+      <ul>
+        {rows.map(({ state, name, tag, detail, notes }, index) => (
+          <li key={index}>
+            <span className="pi-dot" data-state={state} />
+            <div>
+              {name && <strong>{name}</strong>} {tag && <code>{tag}</code>}
+              <p>{detail}</p>
+              {notes?.map(note => (
+                <p key={note} className="pi-note">
+                  {note}
+                </p>
+              ))}
+            </div>
+          </li>
+        ))}
+      </ul>
+    </section>
+  )
+}
+
+export function Settings({ page }: { page: Page }): React.ReactNode {
+  const [overview, setOverview] = useState<Overview | Error>()
+  useEffect(() => void page.call('overview', {}).then(setOverview, setOverview), [page])
+  if (!overview || overview instanceof Error) {
+    return (
+      <div className="pi-root pi-settings">
+        <p>{overview?.message ?? say('Loading…')}</p>
+      </div>
+    )
+  }
+  const { pluginVersion, piVersion, packages, problems, logins } = overview
+  const about = (name: string, severity: Severity) =>
+    problems.filter(problem => problem.subject === name && problem.severity === severity)
+  // A warning about a package that runs is listed with that package.
+  const pressing = problems.filter(
+    ({ subject, severity }) => severity === 'error' || !packages.some(({ name }) => name === subject),
+  )
+  return (
+    <div className="pi-root pi-settings">
+      <header>
+        <h2>Pi</h2>
+        <p>
+          pi2dsh {pluginVersion} · Pi {piVersion}
+        </p>
+      </header>
+      <Group
+        title="Problems"
+        rows={pressing.map(({ subject, text, severity }) => ({ state: severity, name: subject, detail: text }))}
+      />
+      <Group
+        title="Packages"
+        empty="None. List them under piPackages in the profile’s cordis.patch.yml."
+        rows={packages.map(({ name, version, source }) => ({
+          state: about(name, 'error').length > 0 ? 'error' : 'success',
+          name,
+          tag: version,
+          detail: source,
+          notes: about(name, 'warning').map(({ text }) => text),
+        }))}
+      />
+      <Group
+        title="Logins"
+        empty="None. Type /login in a session."
+        rows={logins.map(({ id, name, method }) => ({
+          state: 'success',
+          name,
+          tag: id,
+          detail: say(method === 'oauth' ? 'Signed in' : 'API key'),
+        }))}
+      />
+    </div>
+  )
+}

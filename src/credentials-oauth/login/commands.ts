@@ -1,0 +1,172 @@
+/** `/login` and `/logout`. */
+import type { Context } from '@deepseek-ai/cordis'
+import type { CommandInvocation } from '@deepseek-ai/dsh-commands'
+import { defaultModelSetting } from '../../abi/dsh/compat/default-model.ts'
+import { profileOf } from '../../abi/dsh/compat/profile.ts'
+import type { ExtensionProcess } from '../../abi/dsh/process/process.ts'
+import { messageOf } from '../../abi/protocol/channel.ts'
+import { type LoginMethod, type LoginProvider, RESERVED_FOR_PI, RESERVED_REASON } from '../../abi/protocol/logins.ts'
+import { settledLogins } from '../routes/auth-file.ts'
+import { LoginDialog } from './dialog.ts'
+import { findProvider, nearProviders } from './match.ts'
+import type { Routes } from '../routes/routes.ts'
+
+const CANCELLED = 'Login cancelled.'
+const OTHERS = 'Another provider, with an API key'
+
+/** Pi warns of this too. */
+const ANTHROPIC_BILLING = 'Anthropic bills use from other programs per token, as extra usage on top of the plan.'
+
+const stateOf = ({ signedIn }: LoginProvider): string | undefined =>
+  signedIn && (signedIn === 'oauth' ? 'signed in' : 'key saved')
+
+const describe = (provider: LoginProvider): string => [provider.id, stateOf(provider)].filter(Boolean).join(', ')
+
+/** What was typed is not repeated: it may be a key, pasted in the wrong place, and the result is logged. */
+function unknown(providers: LoginProvider[], typed: string, command: string): Error {
+  const near = nearProviders(providers, typed).map(({ id }) => `/${command} ${id}`)
+  const hint = near.length > 0 ? `Did you mean ${near.join(' or ')}?` : `Run /${command} alone for the list.`
+  return new Error(`pi2dsh: no ${command === 'login' ? 'provider' : 'saved login'} has that name. ${hint}`)
+}
+
+export class LoginCommands {
+  private readonly ctx: Context
+  private readonly routes: Routes
+  private readonly open = new Map<string, LoginDialog>()
+
+  constructor(ctx: Context, routes: Routes) {
+    this.ctx = ctx
+    this.routes = routes
+  }
+
+  login(invocation: CommandInvocation): Promise<string> {
+    return this.withDialog(invocation, async (dialog, running, providers) => {
+      const typed = invocation.rawInput.trim() || (await this.pick(dialog, providers))
+      if (!typed) {
+        if (!dialog.unattended) return CANCELLED
+        return ['Run /login <provider> with one of:', ...providers.map(one => `  ${describe(one)}`)].join('\n')
+      }
+      const provider = findProvider(providers, typed)
+      if (!provider && findProvider([{ id: RESERVED_FOR_PI, name: 'Google AI Ultra plan' }], typed)) {
+        throw new Error(RESERVED_REASON)
+      }
+      if (!provider) throw unknown(providers, typed, 'login')
+      dialog.title = `Sign in to ${provider.name}`
+      const method = await this.methodFor(dialog, provider)
+      return method ? this.signIn(dialog, running, provider, method) : CANCELLED
+    })
+  }
+
+  logout(invocation: CommandInvocation): Promise<string> {
+    return this.withDialog(invocation, async (dialog, running, providers) => {
+      // A login outlives the package that made it.
+      const saved = [...(await settledLogins())].map(
+        ([id, signedIn]): LoginProvider =>
+          providers.find(one => one.id === id) ?? { id, name: id, methods: [], signedIn },
+      )
+      if (saved.length === 0) return 'No provider is signed in.'
+      dialog.title = 'Sign out'
+      const options = saved.map(one => ({ label: one.name, description: describe(one) }))
+      const typed =
+        invocation.rawInput.trim() || (await dialog.ask({ question: 'Sign out of which provider?', options }))
+      if (!typed) return `Still signed in to ${saved.map(({ id }) => id).join(', ')}.`
+      const provider = findProvider(saved, typed)
+      if (!provider) throw unknown(saved, typed, 'logout')
+      this.open.get(provider.id)?.cancel()
+      await running.channel.call.logout(provider.id)
+      await this.routes.reread()
+      return `Signed out of ${provider.name}.`
+    })
+  }
+
+  private async withDialog(
+    { agent, signal }: CommandInvocation,
+    work: (dialog: LoginDialog, running: ExtensionProcess, providers: LoginProvider[]) => Promise<string>,
+  ): Promise<string> {
+    const stored = await settledLogins()
+    // The session's packages may register providers when it starts.
+    await this.ctx.get('pi2dsh')?.sessionOf(agent)?.ready()
+    const dialog = new LoginDialog(this.ctx, agent, signal)
+    try {
+      return await this.routes.link.run(async running => {
+        const providers = (await running.channel.call.loginProviders()).map(one => ({
+          ...one,
+          signedIn: stored.get(one.id),
+        }))
+        return work(
+          dialog,
+          running,
+          providers.sort((a, b) => Number(!a.signedIn) - Number(!b.signedIn)),
+        )
+      }, agent)
+    } finally {
+      dialog.cancel()
+    }
+  }
+
+  /** Offers the providers with an account first, since there are dozens that take only a key. */
+  private async pick(dialog: LoginDialog, providers: LoginProvider[]): Promise<string | undefined> {
+    const labelOf = ({ name, accountName }: LoginProvider): string => accountName ?? name
+    const offer = async (listed: LoginProvider[], more: { label: string }[]): Promise<string | undefined> => {
+      const options = [...listed.map(one => ({ label: labelOf(one), description: describe(one) })), ...more]
+      const unique = [...new Map(options.map(option => [option.label, option])).values()]
+      const answer = await dialog.ask({ question: 'Sign in to which provider?', options: unique })
+      return listed.findLast(one => labelOf(one) === answer)?.id ?? answer?.trim()
+    }
+    const main = providers.filter(one => one.signedIn || one.methods.includes('oauth'))
+    const answer = await offer(main, [{ label: OTHERS }])
+    return answer === OTHERS
+      ? offer(
+          providers.filter(one => !main.includes(one)),
+          [],
+        )
+      : answer
+  }
+
+  private async methodFor(
+    dialog: LoginDialog,
+    { methods, accountName }: LoginProvider,
+  ): Promise<LoginMethod | undefined> {
+    if (methods.length === 1) return methods[0]
+    const options = [
+      { id: 'oauth', label: 'With an account', description: accountName },
+      { id: 'api_key', label: 'With an API key' },
+    ]
+    return (await dialog.choose({ question: 'How do you want to sign in?' }, options)) as LoginMethod | undefined
+  }
+
+  private async signIn(
+    dialog: LoginDialog,
+    { channel }: ExtensionProcess,
+    { id, name }: LoginProvider,
+    method: LoginMethod,
+  ): Promise<string> {
+    // Pi would queue this login behind one that was left open in another session.
+    this.open.get(id)?.cancel()
+    this.open.set(id, dialog)
+    let warning: string | undefined
+    try {
+      warning = await channel.call.login(id, method, step => dialog.show(step, channel.tell.answerLogin), dialog.signal)
+    } catch (error) {
+      if (dialog.signal.aborted && !dialog.failure) return CANCELLED
+      const cause = messageOf(dialog.failure ?? error)
+      throw new Error(`pi2dsh: the ${id} login failed: ${cause}. Run /login ${id} to try again.`, { cause: error })
+    } finally {
+      dialog.cancel()
+      if (this.open.get(id) === dialog) this.open.delete(id)
+    }
+    await this.routes.reread()
+    const billing = id === 'anthropic' && method === 'oauth' ? ` ${ANTHROPIC_BILLING}` : ''
+    return `Signed in to ${name}.${billing} ${this.nextStep(id, warning)}`
+  }
+
+  private nextStep(provider: string, warning: string | undefined): string {
+    const { models = [] } = this.routes.get(provider) ?? {}
+    if (!models[0]) return warning ? `Its models could not be listed: ${warning}.` : 'It lists no chat models.'
+    const count = models.length === 1 ? 'Its model is' : `Its ${models.length} models are`
+    if (profileOf(this.ctx) !== 'headless') return `${count} in the model picker.`
+    const route = this.routes.names.byProvider[provider]
+    const [file, setting] = defaultModelSetting(this.ctx, { provider: route, model: models[0].id })
+    return `${count}: ${models.map(model => model.id).join(', ')}\nTo use one, set it in ${file}:\n${setting}`
+  }
+}

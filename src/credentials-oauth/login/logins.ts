@@ -1,0 +1,69 @@
+/** The Cordis service `pi2dshLogins`: who is signed in, and their tokens. */
+import { AsyncLocalStorage } from 'node:async_hooks'
+import { RESERVED_FOR_PI, RESERVED_REASON } from '../../abi/protocol/logins.ts'
+import type { Overview } from '../../abi/protocol/ui.ts'
+import { readLogins, settledLogins } from '../routes/auth-file.ts'
+import { providerOf } from './references.ts'
+import type { Routes } from '../routes/routes.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    pi2dshLogins: Logins
+  }
+}
+
+/** The names of the main plans, for as long as no process has listed their routes. */
+const PLANS = new Map([
+  ['openai-codex', 'OpenAI Codex'],
+  ['anthropic', 'Anthropic'],
+  ['github-copilot', 'GitHub Copilot'],
+  ['kimi-coding', 'Kimi For Coding'],
+])
+
+const PLACEHOLDER_TOKEN = 'managed-by-pi'
+
+export class Logins {
+  private readonly routes: Routes
+  private readonly listings = new AsyncLocalStorage<{ open: boolean }>()
+
+  constructor(routes: Routes) {
+    this.routes = routes
+  }
+
+  /** The stored logins. It holds no secret and starts no process; a damaged auth.json throws. */
+  list(): Overview['logins'] {
+    return [...readLogins()].map(([id, method]) => {
+      const { name = id } = this.routes.get(id) ?? {}
+      return { id, name: name === id ? (PLANS.get(id) ?? id) : name, method }
+    })
+  }
+
+  has(reference: string): boolean {
+    try {
+      const stored = readLogins()
+      return stored.has(providerOf(reference, [...stored.keys()]))
+    } catch {
+      // A request on this reference names the damaged file.
+      return false
+    }
+  }
+
+  /**
+   * Runs `list` with a placeholder for each token. DSH 0.2 lists a route's models only if its key resolves, and a
+   * process asks for that list while it loads, before it can give a token.
+   */
+  async withoutTokens<T>(list: () => Promise<T>): Promise<T> {
+    const listing = { open: true }
+    return this.listings.run(listing, list).finally(() => (listing.open = false))
+  }
+
+  /** The token that `reference` stands for. Pi refreshes it first if it is about to expire. */
+  async token(reference: string): Promise<string> {
+    const stored = await settledLogins()
+    const provider = providerOf(reference, [...stored.keys()])
+    if (provider === RESERVED_FOR_PI) throw new Error(RESERVED_REASON)
+    if (!stored.has(provider)) throw new Error(`pi2dsh: ${reference} has no login behind it. Run /login ${provider}.`)
+    if (this.listings.getStore()?.open) return PLACEHOLDER_TOKEN
+    return this.routes.link.retrying(running => running.channel.call.loginToken(provider))
+  }
+}

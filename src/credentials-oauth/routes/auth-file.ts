@@ -1,0 +1,42 @@
+/** Looks at Pi's auth.json without Pi, so that listing logins starts no process. It never writes. */
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
+import { agentDir } from '../../abi/common/home.ts'
+import { isObject, readJson } from '../../abi/common/json.ts'
+import { messageOf } from '../../abi/protocol/channel.ts'
+import type { LoginMethod } from '../../abi/protocol/logins.ts'
+
+export const authFile = (): string => join(agentDir(), 'auth.json')
+
+/** The kind of each stored credential, by provider. Throws for a damaged file, and never quotes it. */
+export function readLogins(): Map<string, LoginMethod> {
+  const file = authFile()
+  try {
+    // Pi takes an empty file for one with no logins.
+    if (!statSync(file, { throwIfNoEntry: false })?.size) return new Map()
+    const entries = Object.entries(readJson(file) ?? {})
+    return new Map(
+      entries.flatMap(([provider, stored]) =>
+        isObject(stored) && (stored.type === 'oauth' || stored.type === 'api_key') ? [[provider, stored.type]] : [],
+      ),
+    )
+  } catch (error) {
+    // oxlint-disable-next-line preserve-caught-error -- the parser's error quotes the file, tokens included
+    throw new Error(`pi2dsh: ${messageOf(error)}. It was left as it is; repair it, or move it away and run /login.`)
+  }
+}
+
+/** Pi rewrites the file in place, so a reader can catch it empty or half written. */
+const SECOND_LOOK_MS = 50
+
+/** Like `readLogins`, but looks again before it reports damage or no logins at all. */
+export async function settledLogins(): Promise<Map<string, LoginMethod>> {
+  try {
+    const logins = readLogins()
+    if (logins.size > 0) return logins
+  } catch {
+    // The second look reports it.
+  }
+  await new Promise(done => setTimeout(done, SECOND_LOOK_MS))
+  return readLogins()
+}

@@ -1,0 +1,38 @@
+import assert from 'node:assert/strict'
+import { relative } from 'node:path'
+import { test } from 'node:test'
+import { build } from 'esbuild'
+import { entryPoints } from '../scripts/build.js'
+import { repo } from '../scripts/repo.js'
+
+/** The extension process, and a `pi` that a package spawns. */
+const PI_PROCESSES = ['src/abi/pi/main.ts', 'src/abi/pi/children/spawn/preload.ts']
+
+/** Every source file and package that these files can import, directly or not. The linter sees direct imports only. */
+async function reachable(files) {
+  const options = { bundle: true, packages: 'external', platform: 'node', format: 'esm', outdir: 'dist', write: false }
+  const { metafile } = await build({ ...options, absWorkingDir: repo, entryPoints: files, metafile: true })
+  return Object.values(metafile.outputs).flatMap(({ inputs, imports }) => [
+    ...Object.keys(inputs),
+    ...imports.map(({ path }) => path),
+  ])
+}
+
+test("DSH's process cannot reach Pi", async () => {
+  const files = entryPoints().filter(file => !PI_PROCESSES.includes(relative(repo, file)))
+  const paths = await reachable(files)
+  assert.ok(paths.includes('src/config.ts'))
+  assert.deepEqual(
+    paths.filter(path => /^(src\/abi\/pi\/|src\/vendor\/pi\.ts|@earendil-works\/)/.test(path)),
+    [],
+  )
+})
+
+test('the processes that run Pi cannot reach DSH', async () => {
+  const paths = await reachable(PI_PROCESSES)
+  assert.ok(paths.includes('src/vendor/pi.ts'))
+  assert.deepEqual(
+    paths.filter(path => /^(src\/abi\/dsh\/|@deepseek-ai\/)/.test(path)),
+    [],
+  )
+})
