@@ -3,11 +3,11 @@ import { test } from 'node:test'
 import { setImmediate } from 'node:timers/promises'
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
-import { shared, sharedContributions } from '../../src/abi/dsh/process/intern.ts'
+import { intern, internContributions } from '../../src/abi/dsh/process/intern.ts'
 
 test('sessions share what is equal, also when one of them has more', () => {
   const offer = (...names) => ({ packages: [], commands: [{ name: 'go' }], skills: names.map(name => ({ name })) })
-  const [first, second] = [offer('a'), offer('b', 'a')].map(sharedContributions)
+  const [first, second] = [offer('a'), offer('b', 'a')].map(internContributions)
   assert.equal(second.commands, first.commands)
   assert.equal(second.skills[1], first.skills[0])
   assert.deepEqual(second, offer('b', 'a'))
@@ -15,10 +15,10 @@ test('sessions share what is equal, also when one of them has more', () => {
 
 test('a value that no session holds is let go', async () => {
   setFlagsFromString('--expose-gc')
-  const held = new WeakRef(shared({ name: 'gone' }))
+  const held = new WeakRef(intern({ name: 'gone' }))
   await setImmediate()
   runInNewContext('gc')()
   assert.equal(held.deref(), undefined)
   const again = { name: 'gone' }
-  assert.equal(shared(again), again)
+  assert.equal(intern(again), again)
 })

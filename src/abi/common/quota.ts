@@ -1,5 +1,5 @@
 /** A budget of calls and characters. It is renewed by use of the session, not by time, so an idle flood has an end. */
-export class Allowance {
+export class Quota {
   private readonly maxCount: number
   private readonly maxLength: number
   private count = 0

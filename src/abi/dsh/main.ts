@@ -17,7 +17,7 @@ import { Halt } from './safety/halt.ts'
 import { holdCallsUntilSuccessor } from './safety/handover.ts'
 import { IdleLimit, isIdle } from './session/idle.ts'
 import { SetAside } from './process/set-aside.ts'
-import type { Conversation } from './loop/loop.ts'
+import type { DshLoop } from './loop/loop.ts'
 import { NoNodeError } from './process/node.ts'
 import { Pool } from './process/pool.ts'
 import type { ExtensionProcess } from './process/process.ts'
@@ -69,7 +69,7 @@ export class Host {
   /** By session id. A subagent has no entry of its own. */
   readonly sessions = new Map<string, Session>()
   /** The agents that a Pi loop follows, by session id. */
-  readonly conversations = new Map<string, Conversation>()
+  readonly conversations = new Map<string, DshLoop>()
   /** What the configured packages offered when they last loaded. */
   contributions: Contributions | undefined
   private readonly problems = new Map<string, Report>()

@@ -6,7 +6,7 @@ import type { DshApi, LoadOptions, LoadReport, PiApi, Report } from '../protocol
 import { capabilities, type CapabilityName } from '../protocol/capabilities/index.ts'
 import type { Channel } from '../protocol/channel.ts'
 import { contributionsOf } from './loader/contributions.ts'
-import type { ShadowLoop } from './loop/loop.ts'
+import type { PiLoop } from './loop/loop.ts'
 import { Resources } from './loader/resources.ts'
 import type { OpenSession } from './session/session.ts'
 import { currentPackage } from './process/supervise.ts'
@@ -18,7 +18,7 @@ export class PiHost {
   readonly cwd = process.cwd()
   readonly resources: Resources
   /** The loops that follow a DSH agent, by session id: the root session's and those of child agents. */
-  readonly loops = new Map<string, ShadowLoop>()
+  readonly loops = new Map<string, PiLoop>()
   /** Run in order once the packages have loaded, before DSH gets the report. */
   readonly afterLoad: (() => void | Promise<void>)[] = []
   /** Run in order for each new session, before its `session_start`. */

@@ -17,14 +17,14 @@ import { serveMcp } from './mcp/index.ts'
 import { serveModels, settleLogins } from './models/index.ts'
 import { prepareImports } from './loader/modules.ts'
 import { captureOutput } from './process/output.ts'
-import { renewRations } from './loader/quotas.ts'
+import { renewQuotas } from './loader/quotas.ts'
 import { rehearse } from './loop/rehearsal.ts'
 import { serveSessions } from './session/session.ts'
 import { isBusy, markCallbacks } from './process/supervise.ts'
 
 const features = [
   captureOutput,
-  renewRations,
+  renewQuotas,
   serveSessions,
   serveLoops,
   serveCommands,

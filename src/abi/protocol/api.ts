@@ -3,7 +3,7 @@
  * by declaration merging. An `id` is always the id of a DSH session.
  */
 import type { Pi, PiAi } from '../../vendor/types.ts'
-import type { HostState, Loadout } from './loop.ts'
+import type { HostState, ActiveTools } from './loop.ts'
 import type { PackageEntry, Places, Problem, ResolvedPackage } from './packages.ts'
 
 /** Who can answer a dialog: the web page, another question provider of DSH, a terminal, or nobody. */
@@ -124,7 +124,7 @@ export interface PiApi {
   /** Starts Pi's session; returns when `session_start` and `resources_discover` are done. */
   open(session: SessionInfo): Contributions
   /** The tools that the open session wants the model to have, unless DSH has been sent the same ones. */
-  changedLoadout(): Loadout | undefined
+  changedTools(): ActiveTools | undefined
   /** Emits `session_shutdown` if a session is open. The process is ended next. */
   close(reason: 'quit' | 'reload'): void
   /** Runs a command or a prompt template, by Pi's name, and returns what it told the user. */

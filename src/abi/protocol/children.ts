@@ -47,6 +47,6 @@ declare module './api.ts' {
     /** Serves `SpawnedApi` for as long as the process lives, and returns the socket's path. */
     listenForSpawned(): string
     /** Leaves an inheritance for the times when the process cannot be asked. */
-    bequeath(inheritance: Inheritance): void
+    cacheInheritance(inheritance: Inheritance): void
   }
 }

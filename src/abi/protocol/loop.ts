@@ -34,7 +34,7 @@ export interface HostState {
 }
 
 /** The tools that the model should have. */
-export interface Loadout {
+export interface ActiveTools {
   /** Tools that run in the extension process. */
   own: (ToolSpec & { sequential: boolean; hidden: boolean; package?: string })[]
   /** Pi's names of the native tools that are active and not overridden. */
@@ -42,7 +42,7 @@ export interface Loadout {
 }
 
 /** A message that goes into DSH's log. `key` is its message id there. */
-export interface Entering {
+export interface KeyedMessage {
   key: string
   message: PiAi.UserMessage | CustomMessage
 }
@@ -50,7 +50,7 @@ export interface Entering {
 export interface Advance {
   host: HostState
   /** What DSH took from its inbox for this step. */
-  claimed: Entering[]
+  claimed: KeyedMessage[]
   /** A native tool ended the turn, so tool results alone are no reason to go on. */
   concluded: boolean
   /** DSH is going to make a request in any case. */
@@ -60,7 +60,7 @@ export interface Advance {
 /** A system prompt, as the pieces to put around DSH's own prompt. `['', '']` leaves that prompt as it is. */
 export type PromptParts = string[]
 
-export type Plan = { messages: Entering[]; loadout?: Loadout } & (
+export type Plan = { messages: KeyedMessage[]; activeTools?: ActiveTools } & (
   { next: 'request'; system: PromptParts } | { next: 'settled'; aborted: boolean; failure?: string }
 )
 
@@ -163,7 +163,7 @@ declare module './api.ts' {
     wake(id: string): void
     cancel(id: string): void
     /** Logs a message that starts no run, as soon as the log can take it, unless DSH has it already. */
-    append(id: string, message: Entering): void
+    append(id: string, message: KeyedMessage): void
     /** Runs a native tool for `ctx.executeTool`; Pi's guards have already seen the call. */
     runNative(id: string, call: NestedCall, signal: AbortSignal): ToolResult
   }

@@ -8,7 +8,7 @@ import type { ExtensionProcess } from '../../abi/dsh/process/process.ts'
 /** A reload takes a few seconds. */
 const WAIT_MS = 30_000
 
-export class HostLink {
+export class ProcessLink {
   private readonly arrivals = new EventTarget()
   private host: Host | undefined
 

@@ -11,7 +11,7 @@ import type { PiRoute } from '../../abi/protocol/models.ts'
 import { pluginVersion } from '../../vendor/manifest.ts'
 import { PiAdapter } from './adapter.ts'
 import { authFile, readLogins, settledLogins } from './auth-file.ts'
-import { HostLink } from './process-link.ts'
+import { ProcessLink } from './process-link.ts'
 import { type Known, RouteCache } from './route-cache.ts'
 import { RouteNames } from './route-names.ts'
 
@@ -29,7 +29,7 @@ const modelsFile = (): string => join(agentDir(), 'models.json')
 const modelsFileTime = (): number | undefined => statSync(modelsFile(), { throwIfNoEntry: false })?.mtimeMs
 
 export class Routes {
-  readonly link: HostLink
+  readonly link: ProcessLink
   readonly names: RouteNames
   private readonly cache: RouteCache
   private readonly reports = new Map<ExtensionProcess, PiRoute[]>()
@@ -37,7 +37,7 @@ export class Routes {
   private logins: string[] = []
   /** The digest of Pi's files as they are now. */
   private files = ''
-  private offered: PiRoute[] = []
+  private active: PiRoute[] = []
   private updating: Promise<void> | undefined
   private disposed = false
 
@@ -45,7 +45,7 @@ export class Routes {
     this.cache = new RouteCache(placesOf(ctx))
     this.known = this.cache.read()
     this.names = new RouteNames(ctx, new PiAdapter(ctx, this))
-    this.link = new HostLink(ctx, host => this.adopt(host))
+    this.link = new ProcessLink(ctx, host => this.adopt(host))
     const changed = (): void => void this.reread().catch(() => {})
     ctx.effect(() => {
       const watched = [authFile(), modelsFile()]
@@ -70,11 +70,11 @@ export class Routes {
   }
 
   get(provider: string | undefined): PiRoute | undefined {
-    return this.offered.find(route => route.id === provider)
+    return this.active.find(route => route.id === provider)
   }
 
   get selected(): string[] {
-    return this.offered.filter(route => route.grounds.includes('selected')).map(route => route.id)
+    return this.active.filter(route => route.grounds.includes('selected')).map(route => route.id)
   }
 
   publish(running: ExtensionProcess, routes: PiRoute[]): void {
@@ -150,9 +150,9 @@ export class Routes {
     const listed = this.known.routes.filter(route => route.grounds.some(holds(route)))
     // A login that no process has seen is a route at once. Its models are listed when DSH first asks for them.
     const unseen = this.stale ? logins.filter(id => id && !listed.some(route => route.id === id)) : []
-    const offered = [...listed, ...unseen.map((id): PiRoute => ({ id, name: id, grounds: ['login'], models: [] }))]
-    if (JSON.stringify(offered) === JSON.stringify(this.offered)) return
-    this.offered = offered
-    this.names.set(offered.map(route => route.id))
+    const active = [...listed, ...unseen.map((id): PiRoute => ({ id, name: id, grounds: ['login'], models: [] }))]
+    if (JSON.stringify(active) === JSON.stringify(this.active)) return
+    this.active = active
+    this.names.set(active.map(route => route.id))
   }
 }

@@ -4,7 +4,7 @@ import type { UserMessage } from '@deepseek-ai/dsh-llm'
 import type { ChildInfo } from '../../protocol/children.ts'
 import { createScope } from '../compat/port/imports.ts'
 import type { Host } from '../main.ts'
-import { Conversation } from '../loop/loop.ts'
+import { DshLoop } from '../loop/loop.ts'
 import type { ExtensionProcess } from '../process/process.ts'
 import { createChildAgent } from './create.ts'
 import { serveSpawned } from './spawned.ts'
@@ -34,9 +34,7 @@ async function start(host: Host, running: ExtensionProcess, info: ChildInfo): Pr
   const parent = host.conversations.get(info.parent ?? info.root)?.agent ?? root
   const handle = await createChildAgent(host, root, parent, info)
   const scope = createScope(host.ctx, handle.agent)
-  const conversation = new Conversation(host, handle.agent, scope.ctx, async () =>
-    running.alive ? running : undefined,
-  )
+  const conversation = new DshLoop(host, handle.agent, scope.ctx, async () => (running.alive ? running : undefined))
   children.get(info.id)!.release = () => {
     conversation.dispose()
     scope.dispose().catch(error => host.reportFailure(error))

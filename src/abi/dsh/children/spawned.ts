@@ -47,7 +47,7 @@ export function serveSpawned(host: Host, running: ExtensionProcess): void {
   server.unref().on('error', () => {})
 
   running.channel.serve({
-    bequeath: inheritance => void (last = inheritance),
+    cacheInheritance: inheritance => void (last = inheritance),
     async listenForSpawned() {
       // Not under DSH's home, because a socket's path is limited to about 100 bytes.
       if (process.platform !== 'win32') folder = mkdtempSync(join(tmpdir(), 'pi2dsh-'))

@@ -10,12 +10,12 @@ import { redispatch } from '../compat/seams/redispatch.ts'
 import type { Host } from '../main.ts'
 import { imagesOf } from '../session/images.ts'
 import type { ExtensionProcess } from '../process/process.ts'
-import type { Conversation } from './loop.ts'
+import type { DshLoop } from './loop.ts'
 import { restoreCall, rewriteMessages } from './rewrite.ts'
 
 export interface Attempt {
   host: Host
-  conversation: Conversation
+  conversation: DshLoop
   channel: ExtensionProcess['channel']
   plan: RequestPlan
   /** The system prompt that Pi wants now. */

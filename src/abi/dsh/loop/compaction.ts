@@ -10,7 +10,7 @@ import { eventsOf, keyOf, messageOfEvent, pluginMessage } from '../compat/log.ts
 import { isRedispatch, redispatch } from '../compat/seams/redispatch.ts'
 import { compactionOf } from '../session/history.ts'
 import type { Host } from '../main.ts'
-import type { Conversation } from './loop.ts'
+import type { DshLoop } from './loop.ts'
 import type { ExtensionProcess } from '../process/process.ts'
 
 /** In web each preset has an engine of its own. */
@@ -33,7 +33,7 @@ export function installCompaction(host: Host): void {
   const asked = new Map<string, ExtensionProcess>()
 
   async function* summarize(
-    conversation: Conversation,
+    conversation: DshLoop,
     options: GenerateOptions,
     next: () => AsyncIterable<StreamChunk>,
   ): AsyncIterable<StreamChunk> {

@@ -3,7 +3,7 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import { abortable } from '../../common/abortable.ts'
 import { isRedispatch } from '../compat/seams/redispatch.ts'
 import type { Host } from '../main.ts'
-import type { Conversation } from './loop.ts'
+import type { DshLoop } from './loop.ts'
 import { isOwnAssembly } from './host-state.ts'
 import { runNative } from '../tools/pi-tool.ts'
 
@@ -11,7 +11,7 @@ const outermost = { prepend: true }
 
 export function installLoopHooks(host: Host): void {
   const { ctx } = host
-  const of = (id: string | undefined): Conversation | undefined => (id ? host.conversations.get(id) : undefined)
+  const of = (id: string | undefined): DshLoop | undefined => (id ? host.conversations.get(id) : undefined)
 
   const countQueued = ({ agent }: { agent: Agent }): void => {
     const conversation = of(agent.id)

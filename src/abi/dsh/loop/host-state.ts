@@ -13,7 +13,7 @@ const ours = new WeakSet<AssembleContext>()
 /** Whether an assembly was asked for by the plugin, and so is to be left as DSH makes it. */
 export const isOwnAssembly = (context: AssembleContext): boolean => ours.has(context)
 
-export class Mirror {
+export class HostStateReader {
   private readonly host: Host
   private readonly agent: Agent
   private readonly tools: ToolSet

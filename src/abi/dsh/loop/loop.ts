@@ -6,15 +6,15 @@ import type { GenerateOptions, LlmCallConfig, StreamChunk, UserMessage } from '@
 import type { TurnEndReason } from '@deepseek-ai/dsh-session'
 import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
 import { eventsOf, pluginMessage } from '../compat/log.ts'
-import type { Entering, HostState, Plan, RequestPlan, Verdict } from '../../protocol/loop.ts'
+import type { KeyedMessage, HostState, Plan, RequestPlan, Verdict } from '../../protocol/loop.ts'
 import { abortable } from '../../common/abortable.ts'
 import { renderPrompt } from '../compat/port/imports.ts'
 import { hostCommandIn } from '../commands/headless.ts'
 import type { Host } from '../main.ts'
 import { applyModel } from '../models/index.ts'
 import type { ExtensionProcess } from '../process/process.ts'
-import { Mail } from './messages.ts'
-import { Mirror } from './host-state.ts'
+import { MessageExchange } from './messages.ts'
+import { HostStateReader } from './host-state.ts'
 import { relay } from './answer.ts'
 import { ToolSet } from '../tools/tool-set.ts'
 
@@ -43,11 +43,11 @@ interface Turn {
   work?: Promise<unknown>
 }
 
-export class Conversation {
+export class DshLoop {
   readonly id: string
   readonly agent: Agent
   readonly tools: ToolSet
-  readonly mail: Mail
+  readonly mail: MessageExchange
   /** Resolves when the process can be used, starting one if need be. */
   readonly connect: () => Promise<ExtensionProcess | undefined>
   /** The process whose loop follows the current turn. */
@@ -55,21 +55,21 @@ export class Conversation {
   /** Whether DSH is between two steps and waits for Pi. */
   advancing = false
   private readonly host: Host
-  private readonly mirror: Mirror
+  private readonly mirror: HostStateReader
   private turn: Turn | undefined
   private stalled = false
   /** Pi's part of the last turn, which may outlast DSH's. */
   private ending: Promise<void> | undefined
 
   /** `ctx` is the agent's scope. */
-  constructor(host: Host, agent: Agent, ctx: Context, connect: Conversation['connect']) {
+  constructor(host: Host, agent: Agent, ctx: Context, connect: DshLoop['connect']) {
     this.host = host
     this.agent = agent
     this.id = agent.id
     this.connect = connect
     this.tools = new ToolSet(host, agent, ctx)
-    this.mail = new Mail(host, agent, keys => this.process?.channel.tell.refused(this.id, keys))
-    this.mirror = new Mirror(host, agent, this.tools)
+    this.mail = new MessageExchange(host, agent, keys => this.process?.channel.tell.refused(this.id, keys))
+    this.mirror = new HostStateReader(host, agent, this.tools)
     host.conversations.set(this.id, this)
   }
 
@@ -98,7 +98,7 @@ export class Conversation {
     let assembly = await this.mirror.assemble(signal)
     if (!running || hostCommandIn(this.host, this.agent, this.mail.claimed)) return assembly
     const plan = await this.advance(turn, running, assembly)
-    if (plan?.loadout) assembly = await this.mirror.assemble(signal)
+    if (plan?.activeTools) assembly = await this.mirror.assemble(signal)
     if (plan?.next !== 'request') return assembly
     turn.hostPrompt = renderPrompt(assembly)
     const tools = assembly.tools.filter(({ name }) => !this.tools.hides(name))
@@ -253,7 +253,7 @@ export class Conversation {
     this.agent.followup(this.mail.placeholder())
   }
 
-  append(entering: Entering): Promise<void> {
+  append(entering: KeyedMessage): Promise<void> {
     return this.mail.append([entering], this.turn !== undefined)
   }
 
@@ -290,7 +290,7 @@ export class Conversation {
       this.advancing = false
       await turn.work
     }
-    if (turn.plan?.loadout) this.tools.apply(turn.plan.loadout)
+    if (turn.plan?.activeTools) this.tools.apply(turn.plan.activeTools)
     return turn.plan
   }
 

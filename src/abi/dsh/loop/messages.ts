@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { UserMessage } from '@deepseek-ai/dsh-llm'
 import { PLUGIN, textOf, toDshContent, toPiInput, withForeignBlocks } from '../../convert/messages.ts'
-import type { Entering } from '../../protocol/loop.ts'
+import type { KeyedMessage } from '../../protocol/loop.ts'
 import { routeOf } from '../compat/agents.ts'
 import {
   fromHost,
@@ -26,7 +26,7 @@ function readsAsPlaceholder(message: UserMessage): boolean {
   return source.kind === 'plugin' && source.plugin === PLUGIN && textOf(content) === PLACEHOLDER
 }
 
-export class Mail {
+export class MessageExchange {
   /** What DSH has taken from its inbox for the coming step. */
   claimed: UserMessage[] = []
   private readonly host: Host
@@ -44,7 +44,7 @@ export class Mail {
   private readonly waiting = new Map<string, UserMessage>()
   private appending: Promise<void> = Promise.resolve()
 
-  constructor(host: Host, agent: Agent, onRefused: Mail['onRefused']) {
+  constructor(host: Host, agent: Agent, onRefused: MessageExchange['onRefused']) {
     this.host = host
     this.agent = agent
     this.onRefused = onRefused
@@ -76,7 +76,7 @@ export class Mail {
     return messages.filter(({ id }) => !this.placeholders.delete(id))
   }
 
-  async forPi(): Promise<Entering[]> {
+  async forPi(): Promise<KeyedMessage[]> {
     await this.appending
     this.logWaiting()
     const claimed = this.withoutPi(this.claimed)
@@ -88,7 +88,7 @@ export class Mail {
     // Context that arrives alone is the reason for the step, so Pi has to see it.
     const hide = !claimed.every(isHostContext)
     this.hidden = hide ? claimed.filter(isHostContext) : []
-    const entering: Entering[] = []
+    const entering: KeyedMessage[] = []
     for (const original of claimed.filter(message => !this.hidden.includes(message))) {
       const message = await toPiInput(
         fromHost(withPiCommandName(this.host, this.agent, original)),
@@ -102,7 +102,7 @@ export class Mail {
   }
 
   /** The messages of a step: Pi's in the place of the `claimed` ones, among what other plugins `decided`. */
-  async enter(fromPi: Entering[], claimed: UserMessage[], decided: UserMessage[]): Promise<UserMessage[]> {
+  async enter(fromPi: KeyedMessage[], claimed: UserMessage[], decided: UserMessage[]): Promise<UserMessage[]> {
     const replaced = new Set(claimed.map(({ id }) => id))
     for (const { id } of this.hidden.splice(0)) replaced.delete(id)
     await this.appending
@@ -138,7 +138,7 @@ export class Mail {
   }
 
   /** Another plugin has refused the step, so its messages stay out of the log when Pi hands them back. */
-  reject(fromPi: Entering[]): void {
+  reject(fromPi: KeyedMessage[]): void {
     this.refuse(fromPi.map(({ key }) => key))
     this.hidden = []
     this.withPi.clear()
@@ -157,7 +157,7 @@ export class Mail {
   }
 
   /** Logs messages that start no step. With `later`, they wait until the turn is over or Pi joins it. */
-  append(fromPi: Entering[], later: boolean): Promise<void> {
+  append(fromPi: KeyedMessage[], later: boolean): Promise<void> {
     const appended = this.appending.then(async () => {
       for (const entering of fromPi) {
         const { key } = entering
@@ -205,7 +205,7 @@ export class Mail {
     if (keys.length > 0) this.onRefused(keys)
   }
 
-  private async fromPi({ key, message }: Entering, decided?: UserMessage): Promise<UserMessage> {
+  private async fromPi({ key, message }: KeyedMessage, decided?: UserMessage): Promise<UserMessage> {
     const images = imagesOf(this.host.ctx, routeOf(this.agent))
     const given = this.withPi.get(key)
     this.withPi.delete(key)

@@ -8,7 +8,7 @@ import { callIdOf, type ContextRewrite } from '../../protocol/loop.ts'
 import { eventsOf, keyOf, messageOfEvent, toHost, toHostMessage } from '../compat/log.ts'
 import { withLineBreaks } from '../tools/results.ts'
 import type { ToolSet } from '../tools/tool-set.ts'
-import type { Conversation } from './loop.ts'
+import type { DshLoop } from './loop.ts'
 
 /** A block of an answer that Pi changed, with a native call back under DSH's name and arguments. */
 export function restoreCall(given: ContentBlock, originals: readonly ToolCallBlock[], tools: ToolSet): ContentBlock {
@@ -19,7 +19,7 @@ export function restoreCall(given: ContentBlock, originals: readonly ToolCallBlo
   const call = original && { name: original.name, arguments: parseArguments(original.arguments) }
   const shown = call && tools.toPi(call)
   if (original && isDeepStrictEqual(shown, changed)) return original
-  if (tools.loadout?.own.some(({ name }) => name === block.name)) return block
+  if (tools.activeTools?.own.some(({ name }) => name === block.name)) return block
   if (call && shown?.name === block.name) {
     return { ...block, name: call.name, arguments: JSON.stringify(rewriteArguments(call, changed.arguments)) }
   }
@@ -61,7 +61,7 @@ function paired(messages: Message[]): Message[] {
 
 /** The messages to send, or nothing when they are the ones that DSH built. */
 export async function rewriteMessages(
-  conversation: Conversation,
+  conversation: DshLoop,
   original: readonly Message[],
   { items, dropped }: ContextRewrite,
   images: Images,

@@ -9,7 +9,7 @@ const copies = new Map<string, WeakRef<object>>()
 const collected = new FinalizationRegistry<string>(key => copies.get(key)?.deref() ?? copies.delete(key))
 
 /** The same object for all values with the same JSON, so `===` compares them. Nobody may change it. */
-export function shared<T extends object>(value: T): T {
+export function intern<T extends object>(value: T): T {
   const key = hash('sha256', JSON.stringify(value), 'base64')
   const known = copies.get(key)?.deref()
   if (known) return known as T
@@ -18,11 +18,11 @@ export function shared<T extends object>(value: T): T {
   return value
 }
 
-export function sharedContributions<T extends Contributions>(given: T): T {
+export function internContributions<T extends Contributions>(given: T): T {
   return {
     ...given,
-    packages: shared(given.packages),
-    commands: shared(given.commands),
-    skills: given.skills.map(shared),
+    packages: intern(given.packages),
+    commands: intern(given.commands),
+    skills: given.skills.map(intern),
   }
 }

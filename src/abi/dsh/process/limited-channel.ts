@@ -1,6 +1,6 @@
 /** DSH's end of the channel. It bounds what a process can make DSH show or hold, and knows when work is under way. */
 import { maskSecrets } from '../../common/secrets.ts'
-import { Allowance } from '../../common/quota.ts'
+import { Quota } from '../../common/quota.ts'
 import type { DshApi, Notice, PiApi, Report } from '../../protocol/api.ts'
 import { Channel, type Port, type Server } from '../../protocol/channel.ts'
 
@@ -15,14 +15,14 @@ type Method = (...args: unknown[]) => unknown
 /** Calls `method`, and fails the call when its callbacks, such as the one for a model's stream, bring too much. */
 function withBoundedCallbacks(method: Method, args: unknown[]): unknown {
   if (!args.some(value => typeof value === 'function')) return method(...args)
-  const allowance = new Allowance(1_000_000, 64)
+  const quota = new Quota(1_000_000, 64)
   const { promise: refusal, reject } = Promise.withResolvers<never>()
   const bounded =
     (callback: Method): Method =>
     (...values) =>
-      allowance.spend(JSON.stringify(values).length)
+      quota.spend(JSON.stringify(values).length)
         ? callback(...values)
-        : reject(new RangeError(`pi2dsh: a stream went past the limit of ${allowance.describe('pieces')}`))
+        : reject(new RangeError(`pi2dsh: a stream went past the limit of ${quota.describe('pieces')}`))
   const call = method(...args.map(value => (typeof value === 'function' ? bounded(value as Method) : value)))
   return Promise.race([call, refusal])
 }
@@ -30,7 +30,7 @@ function withBoundedCallbacks(method: Method, args: unknown[]): unknown {
 export class LimitedChannel extends Channel<PiApi, DshApi> {
   /** How many calls are open, in either direction. */
   openCalls = 0
-  private readonly notices = new Allowance(500, 8)
+  private readonly notices = new Quota(500, 8)
   private readonly onFlood: (problem: Report) => void
 
   constructor(port: Port, onFlood: (problem: Report) => void) {

@@ -12,7 +12,7 @@ import type { Marker } from './marker.ts'
 import { watch } from './watchdog.ts'
 import type { Host } from '../main.ts'
 import { launch, type Runtime } from './launch.ts'
-import { sharedContributions } from './intern.ts'
+import { internContributions } from './intern.ts'
 
 /** Why a process ended when nobody asked it to. */
 export interface Fault {
@@ -75,7 +75,7 @@ export class ExtensionProcess {
     )
     for (const stream of [child.stdout!, child.stderr!]) this.logOutput(stream)
     this.exited = this.supervise()
-    this.loaded = this.channel.call.load(options).then(sharedContributions)
+    this.loaded = this.channel.call.load(options).then(internContributions)
     this.loaded.then(
       () => (this.phase = 'serving'),
       () => {},

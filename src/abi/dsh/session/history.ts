@@ -6,7 +6,7 @@ import { DSH_API, textOf, toPiAnswer, toPiContent, toPiInput, toPiUsage } from '
 import type { CompactionItem, HistoryItem } from '../../protocol/api.ts'
 import { eventsOf, fromHost, isHostContext, keyOf, resultIn } from '../compat/log.ts'
 import { imagesOf } from './images.ts'
-import type { Conversation } from '../loop/loop.ts'
+import type { DshLoop } from '../loop/loop.ts'
 
 const replaces = (event: SessionEvent): boolean => 'surfaceOp' in event && typeof event.surfaceOp === 'object'
 
@@ -38,7 +38,7 @@ export function compactionOf(events: readonly SessionEvent[], checkpoint: Sessio
 
 export async function sendHistory(
   ctx: Context,
-  conversation: Conversation,
+  conversation: DshLoop,
   from: number,
   send: (item: HistoryItem) => void,
 ): Promise<void> {

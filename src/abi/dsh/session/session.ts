@@ -9,9 +9,9 @@ import { Commands } from '../commands/commands.ts'
 import { createScope } from '../compat/port/imports.ts'
 import { conversationKeys } from './history.ts'
 import type { Host } from '../main.ts'
-import { Conversation } from '../loop/loop.ts'
+import { DshLoop } from '../loop/loop.ts'
 import type { ExtensionProcess } from '../process/process.ts'
-import { sharedContributions } from '../process/intern.ts'
+import { internContributions } from '../process/intern.ts'
 import { Skills } from '../commands/skills.ts'
 
 /** After a failed start, the session goes on without a process for this long. */
@@ -25,7 +25,7 @@ export class Session {
   readonly scope: Scope
   readonly commands: Commands
   /** Absent when no package can apply to this session. */
-  readonly conversation: Conversation | undefined
+  readonly conversation: DshLoop | undefined
   /** Set from before `session_start` until the process has gone or is being stopped. */
   process: ExtensionProcess | undefined
   contributions: Contributions | undefined
@@ -53,7 +53,7 @@ export class Session {
     this.commands = new Commands(host, this)
     this.skills = new Skills(this.scope.ctx)
     if (host.needsProcess(this.cwd)) {
-      this.conversation = new Conversation(host, agent, this.scope.ctx, () => this.ready())
+      this.conversation = new DshLoop(host, agent, this.scope.ctx, () => this.ready())
       // Not before the process has been asked to open the session, which then runs beside this.
       setImmediate()
         .then(() => this.anticipate())
@@ -81,7 +81,7 @@ export class Session {
   }
 
   contribute(contributions: Contributions): void {
-    this.contributions = sharedContributions(contributions)
+    this.contributions = internContributions(contributions)
     this.commands.set(this.contributions.commands)
     this.skills.set(this.contributions.skills)
   }

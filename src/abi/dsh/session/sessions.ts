@@ -26,7 +26,7 @@ export function installSessions(host: Host): void {
   onAgentStart(ctx, (agent, source) => started(host, agent, source))
   // DSH lists a session's tools before its first step too.
   ctx.on('pi2dsh/prepare', async ({ conversation, process: running }) => {
-    const changed = await running?.channel.call.changedLoadout()
+    const changed = await running?.channel.call.changedTools()
     if (changed) conversation?.tools.apply(changed)
   })
   ctx.on('agent/disposed', ({ agent }) => {

@@ -7,7 +7,7 @@ import type { Host } from '../main.ts'
 import { imagesOf } from '../session/images.ts'
 import type { ExtensionProcess } from '../process/process.ts'
 
-export interface Judged {
+export interface TrackedCall {
   /** The session whose Pi loop has the call. */
   id: string
   channel: ExtensionProcess['channel']
@@ -27,7 +27,7 @@ export interface Judged {
   outcome?: Promise<Outcome>
 }
 
-export const judged = new WeakMap<Readonly<ToolExecution>, Judged>()
+export const judged = new WeakMap<Readonly<ToolExecution>, TrackedCall>()
 
 export async function toPiResult(host: Host, name: string, result: ToolExecutionResult): Promise<ToolResult> {
   return {
@@ -36,7 +36,7 @@ export async function toPiResult(host: Host, name: string, result: ToolExecution
   }
 }
 
-function hand(call: Judged, given: ToolResult): Outcome | Promise<Outcome> {
+function hand(call: TrackedCall, given: ToolResult): Outcome | Promise<Outcome> {
   const { channel, id, ticket } = call
   call.given = given
   // Pi resizes images, with or without a handler.
@@ -48,7 +48,7 @@ function hand(call: Judged, given: ToolResult): Outcome | Promise<Outcome> {
 }
 
 /** Gives Pi the result of a call, unless it has one already. */
-export function settle(call: Judged, result: () => Promise<ToolResult>): Promise<Outcome> {
+export function settle(call: TrackedCall, result: () => Promise<ToolResult>): Promise<Outcome> {
   call.outcome ??= result().then(given => hand(call, given))
   call.outcome.catch(() => {})
   return call.outcome

@@ -16,9 +16,9 @@ import { replaceArguments } from '../compat/seams/arguments.ts'
 import { finishInForeground, isShell } from '../compat/shell.ts'
 import type { Host } from '../main.ts'
 import { imagesOf } from '../session/images.ts'
-import type { Conversation } from '../loop/loop.ts'
+import type { DshLoop } from '../loop/loop.ts'
 import { announceMoves, movedTo } from './directory.ts'
-import { type Judged, judged, settle, toPiResult } from './calls.ts'
+import { type TrackedCall, judged, settle, toPiResult } from './calls.ts'
 import { isNestedInPi, isPiTool } from './pi-tool.ts'
 import { replaceResult } from './results.ts'
 
@@ -29,12 +29,12 @@ const CODE_IS_UNGUARDED =
   "cannot see it. They see only its calls of tools. If you rely on a guard, use DSH's standard preset."
 
 /** The last call of each conversation's batch that Pi was asked about. */
-const lastAsked = new WeakMap<Conversation, Judged>()
+const lastAsked = new WeakMap<DshLoop, TrackedCall>()
 /** A subagent can outlive the agents between it and its root, and the root too. */
-const guardedBy = new WeakMap<Agent, Conversation>()
+const guardedBy = new WeakMap<Agent, DshLoop>()
 
 /** The conversation whose guards apply: the agent's own, or that of its nearest ancestor that has one. */
-function guardingConversation(host: Host, agent: Agent | undefined): Conversation | undefined {
+function guardingConversation(host: Host, agent: Agent | undefined): DshLoop | undefined {
   if (!agent) return undefined
   const parent = parentOf(host.ctx, agent)
   const conversation = host.conversations.get(agent.id) ?? guardingConversation(host, parent) ?? guardedBy.get(agent)
@@ -43,7 +43,7 @@ function guardingConversation(host: Host, agent: Agent | undefined): Conversatio
 }
 
 /** DSH reports a refusal only in the order of the calls, and Pi does not go past a call that has no result. */
-function settlePrevious(conversation: Conversation, call: Judged): void {
+function settlePrevious(conversation: DshLoop, call: TrackedCall): void {
   const previous = lastAsked.get(conversation)
   lastAsked.set(conversation, call)
   if (!previous || previous.started || !conversation.tools.isBatchSequential) return
@@ -51,14 +51,14 @@ function settlePrevious(conversation: Conversation, call: Judged): void {
 }
 
 /** Resolves to the reason if the call is denied. */
-async function judge(host: Host, conversation: Conversation, exec: ToolExecution): Promise<string | undefined> {
+async function judge(host: Host, conversation: DshLoop, exec: ToolExecution): Promise<string | undefined> {
   const expected =
     exec.agent === conversation.agent && !exec.parent ? conversation.takeExpected(exec.callId) : undefined
   const ticket = expected?.ticket
   const running = ticket ? conversation.process : await abortable(conversation.connect(), exec.signal)
   if (!running) return host.setAside.denial(undefined)
   const { id, tools } = conversation
-  const call: Judged = { id, channel: running.channel, ticket: ticket ?? randomUUID(), started: false }
+  const call: TrackedCall = { id, channel: running.channel, ticket: ticket ?? randomUUID(), started: false }
   if (ticket) settlePrevious(conversation, call)
   const native = !(ticket ? tools.overrides(exec.name) : isPiTool(host.ctx.tools.get(exec.name, exec.agent)))
   const original = { name: exec.name, arguments: parseArguments(exec.arguments) }

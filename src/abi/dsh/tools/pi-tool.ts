@@ -5,7 +5,7 @@ import type { CallId, ContentBlock } from '@deepseek-ai/dsh-llm'
 import type { JsonValue, ToolDefinition, ToolExecution, ToolExecutionInput } from '@deepseek-ai/dsh-tools'
 import { textOf, toDshContent } from '../../convert/messages.ts'
 import { parseArguments, toDshCalls } from '../../convert/native-tools.ts'
-import type { Loadout, NestedCall, ToolResult } from '../../protocol/loop.ts'
+import type { ActiveTools, NestedCall, ToolResult } from '../../protocol/loop.ts'
 import { routeOf } from '../compat/agents.ts'
 import { markAsRead } from '../compat/seams/observation.ts'
 import { finishInForeground, isShell } from '../compat/shell.ts'
@@ -27,7 +27,7 @@ export const isNestedInPi = ({ callId }: ToolExecution): boolean => nested.has(c
 
 export function definePiTool(
   host: Host,
-  { name, description, parameters, sequential }: Loadout['own'][number],
+  { name, description, parameters, sequential }: ActiveTools['own'][number],
 ): ToolDefinition {
   const definition: ToolDefinition = {
     name,

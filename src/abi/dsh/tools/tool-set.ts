@@ -5,11 +5,11 @@ import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import { changesDirectory, type NamedCall, piNamesOf, toPiCall } from '../../convert/native-tools.ts'
 import { messageOf } from '../../protocol/channel.ts'
-import { CODE_TOOL, type Loadout, type ToolSpec } from '../../protocol/loop.ts'
+import { CODE_TOOL, type ActiveTools, type ToolSpec } from '../../protocol/loop.ts'
 import { overlayTool } from '../compat/seams/tool-overlay.ts'
 import { isLiteral, listTools } from '../compat/tools.ts'
 import type { Host } from '../main.ts'
-import { shared } from '../process/intern.ts'
+import { intern } from '../process/intern.ts'
 import { definePiTool } from './pi-tool.ts'
 
 /** DSH announces every change to every agent. Our own changes are no reason to look again. */
@@ -33,13 +33,13 @@ function withLiteralSdk(assembly: PromptAssembly): PromptAssembly {
 }
 
 export class ToolSet {
-  loadout: Loadout | undefined
+  activeTools: ActiveTools | undefined
   /** Whether Pi takes the calls of the last answer one by one. */
   isBatchSequential = false
   private readonly host: Host
   private readonly agent: Agent
   private readonly ctx: Context
-  private readonly own = new Map<string, { tool: Loadout['own'][number]; dispose(): void }>()
+  private readonly own = new Map<string, { tool: ActiveTools['own'][number]; dispose(): void }>()
   private readonly denied = new Map<string, () => void>()
   private natives: ToolSpec[] | undefined
   private specs: ToolSpec[] = []
@@ -96,13 +96,13 @@ export class ToolSet {
   /** Whether the model is not to be told of this tool. */
   hides(name: string): boolean {
     return this.own.has(name)
-      ? this.loadout!.own.some(tool => tool.name === name && tool.hidden)
+      ? this.activeTools!.own.some(tool => tool.name === name && tool.hidden)
       : this.denied.has(name)
   }
 
   /** Takes the tools of a root session, without bringing back a native tool that this subagent was not given. */
   inherit(root: ToolSet): void {
-    const { own, native } = root.loadout!
+    const { own, native } = root.activeTools!
     this.inherits = true
     const mine = this.piSpecs.map(tool => tool.name)
     const roots = new Set(root.piSpecs.map(tool => tool.name))
@@ -112,10 +112,10 @@ export class ToolSet {
     })
   }
 
-  apply(loadout: Loadout): void {
+  apply(activeTools: ActiveTools): void {
     this.nativeTools()
-    const wanted = loadout.own.map(shared)
-    this.loadout = { ...loadout, own: wanted }
+    const wanted = activeTools.own.map(intern)
+    this.activeTools = { ...activeTools, own: wanted }
     for (const [name, { tool, dispose }] of this.own) {
       if (wanted.includes(tool)) continue
       quietly(dispose)
@@ -156,7 +156,7 @@ export class ToolSet {
     this.denied.clear()
     const visible = listTools(this.ctx.tools, this.agent).filter(tool => !this.own.has(tool.name))
     const shadowed = this.specs.filter(tool => this.own.has(tool.name) && piNamesOf(tool.name)[0] === tool.name)
-    this.natives = shared([...visible, ...shadowed])
+    this.natives = intern([...visible, ...shadowed])
     const byPiName = new Map<string, ToolSpec>()
     for (const tool of this.natives) {
       for (const name of piNamesOf(tool.name))
@@ -164,7 +164,7 @@ export class ToolSet {
     }
     // Tools keep their places, so that one which a package has come to shadow does not count as a change.
     const names = new Set([...this.specs.map(tool => tool.name), ...byPiName.keys()])
-    this.specs = shared([...names].flatMap(name => byPiName.get(name) ?? []))
+    this.specs = intern([...names].flatMap(name => byPiName.get(name) ?? []))
     this.restrict()
     return this.natives
   }
@@ -174,7 +174,7 @@ export class ToolSet {
    * do the work of one. The guards then refuse its other uses.
    */
   private restrict(): void {
-    const active = this.loadout?.native
+    const active = this.activeTools?.native
     if (!active) return
     const names = (this.natives ?? []).map(tool => tool.name)
     const isAlone = (piName: string): boolean => names.filter(name => piNamesOf(name).includes(piName)).length === 1

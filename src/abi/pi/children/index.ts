@@ -1,10 +1,10 @@
 /** Backs every `AgentSession` that a package creates with a DSH subagent. */
-import { hostModules, pi } from '../../../vendor/pi.ts'
+import { piModules, pi } from '../../../vendor/pi.ts'
 import type { Pi } from '../../../vendor/types.ts'
 import type {} from '../../protocol/children.ts'
 import { adaptApi } from '../loader/extension-api.ts'
 import type { PiHost } from '../host.ts'
-import { offeredModules } from '../loader/provided-modules.ts'
+import { providedModules } from '../loader/provided-modules.ts'
 import { runAs } from '../process/supervise.ts'
 import { loadedPackages, shareFactories, treatAsInstalled } from './installed.ts'
 import { ChildLoop } from './loop.ts'
@@ -38,8 +38,8 @@ function defaultToSessionModel(host: PiHost): void {
     createAgentSession: (options = {}) => pi.createAgentSession(withModel(options)),
     createAgentSessionFromServices: options => pi.createAgentSessionFromServices(withModel(options)),
   }
-  // Pi's own loader, which loads a child's extensions, reads `hostModules`.
-  for (const modules of [offeredModules, hostModules])
+  // Pi's own loader, which loads a child's extensions, reads `piModules`.
+  for (const modules of [providedModules, piModules])
     for (const name of Object.keys(modules)) if (modules[name] === pi) modules[name] = module
 }
 

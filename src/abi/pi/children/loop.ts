@@ -7,8 +7,8 @@ import type { Pi, PiAgent } from '../../../vendor/types.ts'
 import { textOf } from '../../convert/messages.ts'
 import type { HostState, ToolSpec } from '../../protocol/loop.ts'
 import type { PiHost } from '../host.ts'
-import { Ledger } from '../session/log-mirror.ts'
-import { ShadowLoop } from '../loop/loop.ts'
+import { LogMirror } from '../session/log-mirror.ts'
+import { PiLoop } from '../loop/loop.ts'
 import { routeOfModel } from '../models/index.ts'
 import { currentPackage, waitingForChild } from '../process/supervise.ts'
 import { applyRootGuards, builtInReplacer, rootSpecs } from './tools.ts'
@@ -28,7 +28,7 @@ async function shareProvider(from: Pi.ModelRuntime, to: Pi.ModelRuntime, id: str
   await to.refresh({ allowNetwork: false })
 }
 
-export class ChildLoop extends ShadowLoop {
+export class ChildLoop extends PiLoop {
   private readonly piHost: PiHost
   private readonly cwd: string
   private readonly parent = toolCall.getStore()?.child
@@ -40,19 +40,19 @@ export class ChildLoop extends ShadowLoop {
   private ending: Promise<void> | undefined
 
   constructor(host: PiHost, session: Pi.AgentSession) {
-    super(host, randomUUID(), session, new Ledger(session.sessionManager))
+    super(host, randomUUID(), session, new LogMirror(session.sessionManager))
     this.piHost = host
     this.cwd = resolve(session.extensionRunner.createContext().cwd)
     this.heldByPackage = true
     // A session that never runs is none of the host's business, and can be collected.
     host.loops.delete(this.id)
-    const { stamp } = this.ledger
-    this.ledger.stamp = entry => (this.logging ? stamp(entry) : {})
+    const { stamp } = this.mirror
+    this.mirror.stamp = entry => (this.logging ? stamp(entry) : {})
     this.replaceBuiltIns = builtInReplacer(session, this.natives)
     const specs = rootSpecs(host)
     if (specs) this.replaceBuiltIns(specs)
     applyRootGuards(host, session, this.natives)
-    this.graftLifetime()
+    this.patchLifetime()
   }
 
   /** A child has a system prompt and a model of its own. */
@@ -70,7 +70,7 @@ export class ChildLoop extends ShadowLoop {
     })())
   }
 
-  private graftLifetime(): void {
+  private patchLifetime(): void {
     const { session } = this
     const { agent } = session
     const dispose = session.dispose.bind(session)
@@ -113,7 +113,7 @@ export class ChildLoop extends ShadowLoop {
       Reflect.deleteProperty(entry, 'dsh')
       Reflect.deleteProperty(entry, 'dshEdited')
     }
-    this.ledger.diverged ||= this.session.messages.some(({ role }) => role !== 'system')
+    this.mirror.diverged ||= this.session.messages.some(({ role }) => role !== 'system')
   }
 
   private async attach(): Promise<void> {

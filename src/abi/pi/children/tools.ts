@@ -24,15 +24,15 @@ export function builtInReplacer(session: Pi.AgentSession, natives: NativeTools):
   let current: string | undefined
 
   return specs => {
-    const offered = specs.filter(({ name }) => !kept.has(name) && (builtIn.has(name) || named?.(name)))
-    const names = offered
+    const replacing = specs.filter(({ name }) => !kept.has(name) && (builtIn.has(name) || named?.(name)))
+    const names = replacing
       .map(({ name }) => name)
       .toSorted()
       .join()
     if (names === current) return
     current = names
     const active = session.getActiveToolNames()
-    natives.set(offered)
+    natives.set(replacing)
     const definitions = inner._baseToolsOverride!
     delete definitions.ls
     // Pi's system prompt lists a tool by its snippet. The guidelines are left out, as they describe Pi's arguments.
@@ -41,7 +41,7 @@ export function builtInReplacer(session: Pi.AgentSession, natives: NativeTools):
     for (const [name, definition] of kept) definitions[name] = definition
     inner._baseToolDefinitions = new Map(Object.entries(definitions))
     inner._refreshToolRegistry({ activeToolNames: active, includeAllExtensionTools: false })
-    const added = offered.map(({ name }) => name).filter(name => !builtIn.has(name))
+    const added = replacing.map(({ name }) => name).filter(name => !builtIn.has(name))
     session.setActiveToolsByName([...new Set([...active, ...added])])
   }
 }

@@ -6,7 +6,7 @@ import { GUARD_EVENTS, SHUTDOWN_HANDLER_MS } from '../../protocol/supervision.ts
 import { exec } from './exec.ts'
 import type { PiHost } from '../host.ts'
 import { logError } from '../process/output.ts'
-import { ration } from './quotas.ts'
+import { applyQuotas } from './quotas.ts'
 import { limited, runAs, TimeLimitError } from '../process/supervise.ts'
 
 type Handler = (...args: unknown[]) => unknown
@@ -73,7 +73,7 @@ export function adaptApi(host: PiHost, name: string, api: Pi.ExtensionAPI): Pi.E
   }
   const { on: listen } = api.events
   api.events.on = (topic, listener) => listen(topic, data => runAs(name, () => listener(data)))
-  ration(name, api)
+  applyQuotas(name, api)
   const execHere = api.exec.bind(api)
   api.exec = async (command, args, options) =>
     (await exec(host, [command, ...(args ?? [])], options)) ??

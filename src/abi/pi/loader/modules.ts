@@ -5,7 +5,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url'
 import type { Jiti, JitiOptions } from 'jiti'
 import { headStartNote } from '../../common/home.ts'
 import { keepBytecode } from './bytecode.ts'
-import { hookNativeImports, offeredModules, piEntry, withOffered } from './provided-modules.ts'
+import { hookNativeImports, providedModules, piEntry, withProvided } from './provided-modules.ts'
 import { Prelink } from './prelink.ts'
 import { Resolutions } from './resolutions.ts'
 import { runAs } from '../process/supervise.ts'
@@ -51,11 +51,11 @@ function rememberingTransform(resolutions: Resolutions): JitiOptions['transform'
       return fileURLToPath(url)
     }
     return (specifier, options) => {
-      const onDisk = !options && isPlain(specifier) && !(specifier in offeredModules)
+      const onDisk = !options && isPlain(specifier) && !(specifier in providedModules)
       return load((onDisk && fileOf(specifier)) || specifier, options)
     }
   }
-  const adapt = (...args: Parameters<typeof importer>): unknown[] => [importer(...args), withOffered(args[1])]
+  const adapt = (...args: Parameters<typeof importer>): unknown[] => [importer(...args), withProvided(args[1])]
   Object.defineProperty(globalThis, Symbol.for(IMPORTER), { value: adapt })
   const swap = `[jitiImport, jitiESMResolve] = globalThis[Symbol.for('${IMPORTER}')](jitiImport, jitiESMResolve, __filename);`
   let plain: Jiti | undefined
@@ -81,7 +81,7 @@ function createLoader(home: string): NonNullable<typeof loader> {
     fsCache: join(cache, 'typescript-2'),
     moduleCache: false,
     tryNative: false,
-    virtualModules: offeredModules,
+    virtualModules: providedModules,
     transform: rememberingTransform(resolutions),
   })
   const resolveFile = remembering(resolutions)

@@ -4,10 +4,10 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { Jiti } from 'jiti'
 import { PI_PACKAGE } from '../../../vendor/locate.ts'
-import { hostModules, root } from '../../../vendor/pi.ts'
+import { piModules, root } from '../../../vendor/pi.ts'
 
 /** What packages import. A feature may replace a module here before the first import. */
-export const offeredModules: Record<string, object> = { ...hostModules }
+export const providedModules: Record<string, object> = { ...piModules }
 
 const REGISTRY = 'pi2dsh.modules'
 const QUERY = '?pi2dsh='
@@ -19,7 +19,7 @@ export const piEntry = pathToFileURL(piFile).href
  * `require` caches by path alone, so for it only the main module can keep that file's name.
  */
 function urlOf(name: string, required: boolean): string {
-  const ownName = required && offeredModules[name] !== offeredModules[PI_PACKAGE]
+  const ownName = required && providedModules[name] !== providedModules[PI_PACKAGE]
   return `${piEntry}${ownName ? `.${name.replaceAll('/', '+')}.cjs` : ''}${QUERY}${encodeURIComponent(name)}`
 }
 
@@ -28,7 +28,7 @@ const formatOf = (url: string): string => (url.startsWith(piEntry + QUERY) ? 'mo
 function sourceOf(name: string, format: string): string {
   const module = `globalThis[Symbol.for('${REGISTRY}')][${JSON.stringify(name)}]`
   if (format === 'commonjs') return `module.exports = ${module}`
-  const lines = Object.keys(offeredModules[name]!).map(
+  const lines = Object.keys(providedModules[name]!).map(
     (key, index) => `const _${index} = m[${JSON.stringify(key)}]; export { _${index} as ${JSON.stringify(key)} }`,
   )
   return [`const m = ${module}`, ...lines].join('\n')
@@ -36,11 +36,11 @@ function sourceOf(name: string, format: string): string {
 
 /** Node loads compiled modules itself, past jiti, and would bind them to whatever copy of Pi lies on disk. */
 export function hookNativeImports(resolveFile: ResolveHookSync): void {
-  Object.defineProperty(globalThis, Symbol.for(REGISTRY), { value: offeredModules })
+  Object.defineProperty(globalThis, Symbol.for(REGISTRY), { value: providedModules })
   registerHooks({
     resolve(specifier, context, next) {
       const name = specifier === piEntry || specifier === piFile ? PI_PACKAGE : specifier
-      if (!Object.hasOwn(offeredModules, name)) return resolveFile(specifier, context, next)
+      if (!Object.hasOwn(providedModules, name)) return resolveFile(specifier, context, next)
       const url = urlOf(name, [...context.conditions].includes('require'))
       return { url, format: formatOf(url), shortCircuit: true }
     },
@@ -54,9 +54,9 @@ export function hookNativeImports(resolveFile: ResolveHookSync): void {
 }
 
 /** jiti's `import.meta.resolve` ends in `require.resolve`, which Node 22 does not pass through the hooks. */
-export function withOffered(resolve: Jiti['esmResolve']): (specifier: string, from?: string) => string {
+export function withProvided(resolve: Jiti['esmResolve']): (specifier: string, from?: string) => string {
   return (specifier, from) =>
-    Object.hasOwn(offeredModules, specifier)
+    Object.hasOwn(providedModules, specifier)
       ? (resolve(specifier, { try: true }) ?? urlOf(specifier, true).split(QUERY)[0]!)
       : resolve(specifier, from)
 }

@@ -5,7 +5,7 @@ import type { Pi, PiAgent } from '../../../vendor/types.ts'
 import type { CompactionItem } from '../../protocol/api.ts'
 import type { CompactionChoice, CompactionReason, CompactionRequest } from '../../protocol/sessions.ts'
 import type { PiHost } from '../host.ts'
-import type { ShadowLoop } from './loop.ts'
+import type { PiLoop } from './loop.ts'
 
 type Preparation = Pi.SessionBeforeCompactEvent['preparation']
 
@@ -22,13 +22,13 @@ function filesTouched(messages: PiAgent.AgentMessage[]): Preparation['fileOps'] 
 
 class Compactor {
   private readonly host: PiHost
-  private readonly loop: ShadowLoop
+  private readonly loop: PiLoop
   /** The `ctx.compact` call that is waiting for DSH. */
   private asked: { instructions?: string; result?: Promise<Pi.CompactionResult>; failure?: string } | undefined
   private attempt:
     { reason: CompactionReason; tokensBefore: number; custom?: Pi.CompactionResult; cancelled?: boolean } | undefined
 
-  constructor(host: PiHost, loop: ShadowLoop) {
+  constructor(host: PiHost, loop: PiLoop) {
     this.host = host
     this.loop = loop
   }
@@ -56,9 +56,9 @@ class Compactor {
   }
 
   async before(request: CompactionRequest, signal: AbortSignal): Promise<CompactionChoice> {
-    const { session, ledger } = this.loop
+    const { session, mirror } = this.loop
     const reason = this.asked ? 'manual' : request.reason
-    const { shadowed, kept } = ledger.split(request.shadowed)
+    const { shadowed, kept } = mirror.split(request.shadowed)
     const messagesToSummarize = shadowed
       .filter(entry => entry.type !== 'compaction')
       .flatMap(entry => pi.sessionEntryToContextMessages(entry))
@@ -80,7 +80,7 @@ class Compactor {
         fileOps: filesTouched(messagesToSummarize),
         settings: session.settingsManager.getCompactionSettings(session.model),
       },
-      branchEntries: ledger.entries,
+      branchEntries: mirror.entries,
       customInstructions: this.asked?.instructions,
       reason,
       willRetry: reason === 'overflow',
@@ -93,11 +93,11 @@ class Compactor {
   }
 
   done(item: CompactionItem): Promise<Pi.CompactionResult> {
-    const { session, ledger } = this.loop
+    const { session, mirror } = this.loop
     const { reason = 'threshold', tokensBefore = item.tokensBefore, custom } = this.attempt ?? {}
     this.attempt = undefined
     const compactionEntry = session.sessionManager.getEntry(
-      ledger.import({ ...item, tokensBefore }, custom),
+      mirror.import({ ...item, tokensBefore }, custom),
     ) as Pi.CompactionEntry
     session.refreshContext()
     // DSH may start a queued prompt as soon as it has told us.
@@ -132,15 +132,15 @@ class Compactor {
   }
 }
 
-const compactors = new WeakMap<ShadowLoop, Compactor>()
+const compactors = new WeakMap<PiLoop, Compactor>()
 
-function compactorOf(host: PiHost, loop: ShadowLoop): Compactor {
+function compactorOf(host: PiHost, loop: PiLoop): Compactor {
   if (!compactors.has(loop)) compactors.set(loop, new Compactor(host, loop))
   return compactors.get(loop)!
 }
 
 /** Makes `compact` of the loop's session use DSH's compaction. */
-export function graftCompaction(host: PiHost, loop: ShadowLoop): void {
+export function patchCompaction(host: PiHost, loop: PiLoop): void {
   loop.session.compact = instructions => compactorOf(host, loop).compact(instructions)
 }
 

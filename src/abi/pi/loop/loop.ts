@@ -8,7 +8,7 @@ import {
   type Advance,
   callIdOf,
   type HostState,
-  type Loadout,
+  type ActiveTools,
   type Plan,
   type PromptParts,
   type RequestPlan,
@@ -18,16 +18,16 @@ import type { PiHost } from '../host.ts'
 import { adoptModel } from '../models/index.ts'
 import { Answer } from './answer.ts'
 import { Calls } from '../tools/calls.ts'
-import { Inbox } from './messages.ts'
-import type { Ledger, Stamp } from '../session/log-mirror.ts'
+import { MessageExchange } from './messages.ts'
+import type { LogMirror, Stamp } from '../session/log-mirror.ts'
 import { NativeTools } from '../tools/native-tools.ts'
 import { Pace, type Stop } from './pace.ts'
 import { HostPrompt } from './prompt.ts'
 
-export class ShadowLoop {
+export class PiLoop {
   readonly id: string
   readonly session: Pi.AgentSession
-  readonly ledger: Ledger
+  readonly mirror: LogMirror
   readonly natives: NativeTools
   readonly calls: Calls
   answer: Answer | undefined
@@ -39,7 +39,7 @@ export class ShadowLoop {
   advancing = false
 
   private readonly host: PiHost
-  private readonly inbox: Inbox
+  private readonly inbox: MessageExchange
   /** Absent for a session that has a system prompt of its own. */
   private prompt: HostPrompt | undefined
   private interruption = new AbortController()
@@ -53,23 +53,23 @@ export class ShadowLoop {
   /** Why DSH's turn failed, until Pi's loop has been given it as an answer. */
   private failure: string | undefined
   private planned = 0
-  private sentLoadout = ''
+  private sentTools = ''
 
-  constructor(host: PiHost, id: string, session: Pi.AgentSession, ledger: Ledger) {
+  constructor(host: PiHost, id: string, session: Pi.AgentSession, mirror: LogMirror) {
     this.host = host
     this.id = id
     this.session = session
-    this.ledger = ledger
+    this.mirror = mirror
     this.natives = new NativeTools(host, id, session)
     this.calls = new Calls(
       session,
       this.natives,
       () => this.heldByPackage || this.handles('tool_result', 'tool_execution_end'),
     )
-    this.inbox = new Inbox(session)
-    ledger.stamp = entry => this.stamp(entry)
-    this.graftSession()
-    this.graftAgent()
+    this.inbox = new MessageExchange(session)
+    mirror.stamp = entry => this.stamp(entry)
+    this.patchSession()
+    this.patchAgent()
     host.loops.set(id, this)
   }
 
@@ -86,12 +86,12 @@ export class ShadowLoop {
   }
 
   /** The tools, unless they are as DSH last got them. The caller must pass them on. */
-  changedLoadout(): Loadout | undefined {
-    const loadout = this.natives.loadout()
-    const json = JSON.stringify(loadout)
-    if (json === this.sentLoadout) return undefined
-    this.sentLoadout = json
-    return loadout
+  changedTools(): ActiveTools | undefined {
+    const activeTools = this.natives.activeTools()
+    const json = JSON.stringify(activeTools)
+    if (json === this.sentTools) return undefined
+    this.sentTools = json
+    return activeTools
   }
 
   /** Keeps DSH's turn open until `work` is done. */
@@ -128,7 +128,7 @@ export class ShadowLoop {
     // After a cancel, what this plan would have carried has to stay for the next one. DSH does still wait for it when a
     // command has replaced the session.
     if (this.host.loops.get(this.id) === this) interrupted.throwIfAborted()
-    const changes = { loadout: this.changedLoadout(), messages: [...this.inbox.outgoing] }
+    const changes = { activeTools: this.changedTools(), messages: [...this.inbox.outgoing] }
     if (pace.at) {
       this.planned = changes.messages.length
       return { next: 'request', system: this.splitPrompt(session.systemPrompt), ...changes }
@@ -160,7 +160,7 @@ export class ShadowLoop {
   interrupt(): void {
     this.driven = false
     // A plan may be on its way to DSH, which will drop it.
-    this.sentLoadout = ''
+    this.sentTools = ''
     this.interruption.abort()
     this.interruption = new AbortController()
     this.session.clearQueue()
@@ -193,7 +193,7 @@ export class ShadowLoop {
     await this.pace.hold(at, signal)
   }
 
-  private graftSession(): void {
+  private patchSession(): void {
     const { session } = this
     const prompt = session.prompt.bind(session)
     const send = session.sendCustomMessage.bind(session)
@@ -211,7 +211,7 @@ export class ShadowLoop {
     Object.defineProperty(session, 'pendingMessageCount', { get: pending })
   }
 
-  private graftAgent(): void {
+  private patchAgent(): void {
     const { agent } = this.session
     const { prepareRequest, transformContext, streamFunction, finishTurn } = agent
     agent.prepareRequest = async (request, signal) => {
@@ -262,7 +262,7 @@ export class ShadowLoop {
     const transformed = this.handles('context', 'context_with_system')
     return {
       system: this.splitPrompt(transformed ? piAi.getCurrentSystemPrompt(messages) : this.session.systemPrompt),
-      rewrite: transformed || this.ledger.diverged ? this.ledger.rewrite(messages) : undefined,
+      rewrite: transformed || this.mirror.diverged ? this.mirror.rewrite(messages) : undefined,
       hooks: {
         deltas: this.heldByPackage || this.handles('message_update'),
         messageEnd: this.handles('message_end'),

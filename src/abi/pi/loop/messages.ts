@@ -2,12 +2,12 @@
 import { randomUUID } from 'node:crypto'
 import type { Pi, PiAgent } from '../../../vendor/types.ts'
 import { textOf } from '../../convert/messages.ts'
-import type { Entering } from '../../protocol/loop.ts'
+import type { KeyedMessage } from '../../protocol/loop.ts'
 import { inputOf } from '../session/log-mirror.ts'
 
-export class Inbox {
+export class MessageExchange {
   /** Messages that Pi has recorded and DSH has yet to log. */
-  outgoing: Entering[] = []
+  outgoing: KeyedMessage[] = []
   private readonly session: Pi.AgentSession
   /** The keys of claimed messages, by the content array that Pi will store. */
   private readonly keys = new WeakMap<object, string>()
@@ -24,7 +24,7 @@ export class Inbox {
   }
 
   /** Gives Pi the messages of a step, except those for which `runsCommand`. */
-  admit(claimed: Entering[], interrupted: AbortSignal, runsCommand: (line: string) => boolean): Promise<void> {
+  admit(claimed: KeyedMessage[], interrupted: AbortSignal, runsCommand: (line: string) => boolean): Promise<void> {
     const admitted = (async () => {
       for (const entering of claimed) {
         const { message } = entering
@@ -37,7 +37,7 @@ export class Inbox {
   }
 
   /** Resolves when Pi has handled the message, queued it or begun a run with it. */
-  private admitOne({ key, message }: Entering, mayStartRun: boolean, interrupted: AbortSignal): Promise<void> {
+  private admitOne({ key, message }: KeyedMessage, mayStartRun: boolean, interrupted: AbortSignal): Promise<void> {
     const { session } = this
     return new Promise((resolve, reject) => {
       if (message.role === 'custom') {

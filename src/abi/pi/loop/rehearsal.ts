@@ -5,8 +5,8 @@
 import { pi } from '../../../vendor/pi.ts'
 import type { Advance } from '../../protocol/loop.ts'
 import type { PiHost } from '../host.ts'
-import { Ledger } from '../session/log-mirror.ts'
-import { ShadowLoop } from './loop.ts'
+import { LogMirror } from '../session/log-mirror.ts'
+import { PiLoop } from './loop.ts'
 import { toPiModel } from '../models/host-routes.ts'
 import { modelRuntime } from '../models/index.ts'
 
@@ -24,7 +24,7 @@ export async function rehearse(host: PiHost): Promise<void> {
     sessionManager: pi.SessionManager.inMemory(cwd),
     settingsManager: pi.SettingsManager.inMemory({}, { projectTrusted: false }),
   })
-  const loop = new ShadowLoop(host, NAME, session, new Ledger(session.sessionManager))
+  const loop = new PiLoop(host, NAME, session, new LogMirror(session.sessionManager))
   await loop.sync({ prompt: NAME, tools: [{ name: 'read', description: NAME, parameters: {} }] })
   await session.bindExtensions({})
   await loop.advance(step([{ key: NAME, message: { role: 'user', content: NAME, timestamp: 0 } }]))

@@ -1,9 +1,9 @@
 /** Routes DSH's loop calls to the loop of the session that they name. */
 import type { PiHost } from '../host.ts'
-import type { ShadowLoop } from './loop.ts'
+import type { PiLoop } from './loop.ts'
 
 export function serveLoops(host: PiHost): void {
-  const loop = (id: string): ShadowLoop => {
+  const loop = (id: string): PiLoop => {
     const found = host.loops.get(id)
     if (!found) throw new Error(`pi2dsh: the extension process no longer serves session ${id}`)
     return found
@@ -16,7 +16,7 @@ export function serveLoops(host: PiHost): void {
     finish: async (id, chunks) => loop(id).answer?.finish(chunks),
     interrupt: id => loop(id).interrupt(),
     end: (id, failure) => loop(id).end(failure),
-    refused: (id, keys) => loop(id).ledger.omit(keys),
+    refused: (id, keys) => loop(id).mirror.omit(keys),
     queued: (id, count) => void (loop(id).queued = count),
     judge: (id, call) => loop(id).calls.judge(call),
     run: (id, ticket, signal) => loop(id).calls.run(ticket, signal),

@@ -1,6 +1,6 @@
 /** `/pi update [name]`: moves pins, and says from what to what. */
 import { basename } from 'node:path'
-import type { Plan } from './resolve/assemble.ts'
+import type { PackagePlan } from './resolve/assemble.ts'
 import type { CommandOptions, CommandResult } from './commands.ts'
 import type { Item } from './sources/entries.ts'
 import { readHistory } from './store/history.ts'
@@ -14,7 +14,7 @@ import { withoutCredentials } from '../../common/url-credentials.ts'
 import { packageRoot, storePath } from './store/store.ts'
 
 interface Candidate {
-  plan: Plan
+  plan: PackagePlan
   item: Item
   /** What `/pi` calls it. */
   name: string
@@ -22,21 +22,21 @@ interface Candidate {
 
 export async function update(wanted: string | undefined, options: CommandOptions): Promise<CommandResult> {
   const all = await candidates(options)
-  const chosen = wanted ? all.filter(candidate => answersTo(candidate, wanted)) : all.filter(({ item }) => item.want)
+  const chosen = wanted ? all.filter(candidate => answersTo(candidate, wanted)) : all.filter(({ item }) => item.request)
   if (wanted && chosen.length === 0) {
     const known = all.length > 0 ? `listed are ${all.map(each => each.name).join(', ')}` : 'none is listed'
     throw new Error(`no package is called "${withoutCredentials(wanted)}"; ${known}`)
   }
   if (chosen.length === 0) return { text: 'Nothing to update: no listed package is pinned.' }
 
-  const lines = chosen.flatMap(({ item, name }) => (item.want ? [] : `${name} has no pin: ${whyUnpinned(item)}.`))
+  const lines = chosen.flatMap(({ item, name }) => (item.request ? [] : `${name} has no pin: ${whyUnpinned(item)}.`))
   const moves: Move[] = []
   for (const [plan, group] of Map.groupBy(chosen, candidate => candidate.plan)) {
-    const pinned = group.filter(({ item }) => item.want)
+    const pinned = group.filter(({ item }) => item.request)
     if (pinned.length === 0) continue
-    const wants = pinned.map(({ item }) => item.want!)
+    const requests = pinned.map(({ item }) => item.request!)
     const doing = `updating ${pinned.map(each => each.name).join(', ')}`
-    const done = await withProgress(options.progress, doing, () => movePins(plan.site, wants, options.signal))
+    const done = await withProgress(options.progress, doing, () => movePins(plan.location, requests, options.signal))
     lines.push(...done.map((move, index) => describe(pinned[index]!.name, move)))
     moves.push(...done)
   }
@@ -50,15 +50,15 @@ export async function update(wanted: string | undefined, options: CommandOptions
 async function candidates(options: CommandOptions): Promise<Candidate[]> {
   const profile = await planProfile(options)
   const project = await planProject(options.cwd, options.places)
-  const pins = readLock(project.site.lockFile)
+  const pins = readLock(project.location.lockFile)
   project.items = project.items.filter(({ source }) => pins[source.id]?.source === source.canonical)
   return [profile, project].flatMap(plan => {
-    const history = readHistory(plan.site)
+    const history = readHistory(plan.location)
     return plan.items.map(item => {
       const { source, root } = item
       if (source.type !== 'git') return { plan, item, name: source.type === 'npm' ? source.name : identify(root!).name }
       const folder = history[source.id]?.current
-      const checkout = root ?? (folder && packageRoot(storePath(plan.site.home, folder), source))
+      const checkout = root ?? (folder && packageRoot(storePath(plan.location.home, folder), source))
       return { plan, item, name: checkout ? identify(checkout, basename(source.path)).name : basename(source.path) }
     })
   })
@@ -74,7 +74,7 @@ function whyUnpinned({ source, kind }: Item): string {
   return kind === 'pi' ? 'Pi installed it, so use pi update' : 'it is installed in the profile, so use dsh plugin add'
 }
 
-function describe(name: string, { want: { source }, from, to, error }: Move): string {
+function describe(name: string, { request: { source }, from, to, error }: Move): string {
   if (!to) return `${name}: ${from ? `stays at ${revision(from)}` : 'is not installed'}, because ${error}.`
   if (!from) return `${name}: pinned at ${revision(to)}.`
   const changes = dependencyChanges(from, to, source.type === 'npm' ? source.name : undefined)

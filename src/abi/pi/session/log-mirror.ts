@@ -3,7 +3,7 @@ import { beforeAppend } from '../../../vendor/internals.ts'
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi, PiAi } from '../../../vendor/types.ts'
 import type { HistoryItem } from '../../protocol/api.ts'
-import type { ContextRewrite, Entering } from '../../protocol/loop.ts'
+import type { ContextRewrite, KeyedMessage } from '../../protocol/loop.ts'
 import type { Entry } from './side-file.ts'
 
 export type Stamp = Pick<Entry, 'dsh' | 'dshEdited'>
@@ -33,14 +33,14 @@ const originOf = (message: PiAi.Message): string =>
   `${message.role} ${message.timestamp} ${message.role === 'toolResult' && message.toolCallId}`
 
 /** What DSH logs of a user or custom message. */
-export function inputOf(entry: Pi.SessionEntry): Entering['message'] | undefined {
+export function inputOf(entry: Pi.SessionEntry): KeyedMessage['message'] | undefined {
   if (entry.type === 'message') return entry.message.role === 'user' ? entry.message : undefined
   if (entry.type !== 'custom_message') return undefined
   const { customType, content, display } = entry
   return { role: 'custom', customType, content, display, timestamp: Date.parse(entry.timestamp) }
 }
 
-export class Ledger {
+export class LogMirror {
   /** Once true, every request needs a rewrite. */
   diverged: boolean
   /** Gives a new entry its key. */
@@ -69,7 +69,7 @@ export class Ledger {
   }
 
   /** The messages at the end of the session that DSH's log, which holds `keys`, has yet to get. */
-  unlogged(keys: string[]): Entering[] {
+  unlogged(keys: string[]): KeyedMessage[] {
     const logged = new Set<string | undefined>(keys)
     const { entries } = this
     const tail = entries.slice(entries.findLastIndex(entry => logged.has(entry.dsh)) + 1)

@@ -2,12 +2,12 @@
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi } from '../../../vendor/types.ts'
 import type { SessionInfo } from '../../protocol/api.ts'
-import { graftCompaction, serveCompaction } from '../loop/compaction.ts'
+import { patchCompaction, serveCompaction } from '../loop/compaction.ts'
 import { contributionsOf } from '../loader/contributions.ts'
 import { applyFlags } from '../loader/flags.ts'
 import type { PiHost } from '../host.ts'
-import { Ledger } from './log-mirror.ts'
-import { ShadowLoop } from '../loop/loop.ts'
+import { LogMirror } from './log-mirror.ts'
+import { PiLoop } from '../loop/loop.ts'
 import { modelOptions } from '../models/index.ts'
 import { loadProject } from './project.ts'
 import { commandActions } from './replacement.ts'
@@ -17,7 +17,7 @@ import { createUi } from '../ui/context.ts'
 export interface OpenSession {
   id: string
   pi: Pi.AgentSession
-  loop: ShadowLoop
+  loop: PiLoop
   /** DSH's title, as last seen. */
   title?: string
 }
@@ -31,10 +31,10 @@ export interface OpenOptions {
 export async function openSession(host: PiHost, info: SessionInfo, options: OpenOptions = {}): Promise<OpenSession> {
   const { id, title } = info
   const sessionManager = openSideFile(host, info, options.seed)
-  const ledger = new Ledger(sessionManager)
-  const unlogged = ledger.unlogged(info.keys)
-  const from = ledger.firstMissing(info.keys)
-  if (from < info.keys.length) await host.channel.call.history(id, from, item => void ledger.import(item))
+  const mirror = new LogMirror(sessionManager)
+  const unlogged = mirror.unlogged(info.keys)
+  const from = mirror.firstMissing(info.keys)
+  if (from < info.keys.length) await host.channel.call.history(id, from, item => void mirror.import(item))
   for (const entering of unlogged) host.channel.tell.append(id, entering)
   if (title && title !== sessionManager.getSessionName()) sessionManager.appendSessionInfo(title)
 
@@ -49,9 +49,9 @@ export async function openSession(host: PiHost, info: SessionInfo, options: Open
     sessionStartEvent: { type: 'session_start', reason: info.reason, ...(replaces && { previousSessionFile }) },
     ...(await modelOptions(info.host.model)),
   })
-  const loop = new ShadowLoop(host, id, agent, ledger)
+  const loop = new PiLoop(host, id, agent, mirror)
   const session: OpenSession = (host.session = { id, pi: agent, loop, title })
-  graftCompaction(host, loop)
+  patchCompaction(host, loop)
   await loop.sync({ ...info.host, model: undefined })
   agent.subscribe(event => {
     if (event.type !== 'session_info_changed' || !event.name || event.name === session.title) return
@@ -92,7 +92,7 @@ export function serveSessions(host: PiHost): void {
       await openSession(host, info)
       return contributionsOf(host)
     },
-    changedLoadout: () => host.session!.loop.changedLoadout(),
+    changedTools: () => host.session!.loop.changedTools(),
     async close(reason) {
       await closeSession(host, { reason })
       for (const hook of host.beforeExit) await hook()

@@ -3,7 +3,7 @@ import { beforeAppend, internalsOf } from '../../../vendor/internals.ts'
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi } from '../../../vendor/types.ts'
 import { changesDirectory } from '../../convert/native-tools.ts'
-import type { Loadout, ToolSpec } from '../../protocol/loop.ts'
+import type { ActiveTools, ToolSpec } from '../../protocol/loop.ts'
 import type { PiHost } from '../host.ts'
 import { runAs } from '../process/supervise.ts'
 
@@ -79,7 +79,7 @@ export class NativeTools {
     else inner._refreshToolRegistry()
   }
 
-  loadout(): Loadout {
+  activeTools(): ActiveTools {
     const hidden = internalsOf(this.session)._hiddenDeclarations
     const { tools } = this.session.agent.state
     return {

@@ -17,8 +17,8 @@ interface Posted {
   taken: boolean
 }
 
-export class Board {
-  /** The same for every board that has had no process, so that an empty one can be dropped between two requests. */
+export class Display {
+  /** The same for every display that has had no process, so that an empty one can be dropped between two requests. */
   private epoch = 'empty'
   private revision = 0
   private readonly parts = new Map<string, { revision: number; value: unknown }>()

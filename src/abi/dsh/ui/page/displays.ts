@@ -1,17 +1,17 @@
-/** Joins each session's board to its extension process. */
+/** Joins each session's display to its extension process. */
 import { isDeepStrictEqual, stripVTControlCharacters } from 'node:util'
 import type { Notice } from '../../../protocol/api.ts'
 import type { Anchor, Completion, Cursor, Draft, Insert, PageEvent, PageInput, Update } from '../../../protocol/ui.ts'
 import type { Host } from '../../main.ts'
 import type { ExtensionProcess } from '../../process/process.ts'
 import { anchorsOf } from './anchors.ts'
-import { Board, MAX_EVENTS } from './display.ts'
+import { Display, MAX_EVENTS } from './display.ts'
 
 const MAX_NOTICE_LENGTH = 20_000
 
-export class Boards {
+export class Displays {
   private readonly host: Host
-  private readonly boards = new Map<string, Board>()
+  private readonly displays = new Map<string, Display>()
   private readonly processes = new Map<string, ExtensionProcess>()
   /** Sessions whose log has had a message since their inserts were placed. */
   private readonly unplaced = new Set<string>()
@@ -22,13 +22,13 @@ export class Boards {
     this.host = host
   }
 
-  of(id: string): Board {
-    if (!this.boards.has(id)) this.boards.set(id, new Board())
-    return this.boards.get(id)!
+  of(id: string): Display {
+    if (!this.displays.has(id)) this.displays.set(id, new Display())
+    return this.displays.get(id)!
   }
 
   isWatched(id: string): boolean {
-    return this.boards.get(id)?.watched ?? false
+    return this.displays.get(id)?.watched ?? false
   }
 
   /** DSH has logged a message, whose card may have to move there. */
@@ -39,7 +39,7 @@ export class Boards {
   }
 
   forget(id: string): void {
-    if (!this.boards.get(id)?.watched && !this.host.sessions.has(id)) this.boards.delete(id)
+    if (!this.displays.get(id)?.watched && !this.host.sessions.has(id)) this.displays.delete(id)
   }
 
   attach(id: string, running: ExtensionProcess): void {
@@ -62,23 +62,23 @@ export class Boards {
     if (this.processes.get(id) !== running) return
     this.processes.delete(id)
     this.unplaced.delete(id)
-    this.boards.get(id)?.detach()
+    this.displays.get(id)?.detach()
   }
 
   notify({ text, level }: Notice, id: string | undefined): void {
     const plain = stripVTControlCharacters(text.slice(0, MAX_NOTICE_LENGTH))
     const event: PageEvent = { type: 'notice', text: plain, severity: level }
     const session = id && this.host.sessions.has(id)
-    const boards = session ? [this.of(id)] : [...this.boards.values()].filter(board => board.watched)
-    for (const board of boards) board.post(event)
-    if (boards.length === 0) this.unseen = [...this.unseen, event].slice(-MAX_EVENTS)
+    const displays = session ? [this.of(id)] : [...this.displays.values()].filter(display => display.watched)
+    for (const display of displays) display.post(event)
+    if (displays.length === 0) this.unseen = [...this.unseen, event].slice(-MAX_EVENTS)
   }
 
   async watch(id: string, cursor: Cursor | undefined, signal: AbortSignal): Promise<Update> {
-    const board = this.of(id)
-    for (const event of this.unseen.splice(0)) board.post(event)
+    const display = this.of(id)
+    for (const event of this.unseen.splice(0)) display.post(event)
     try {
-      return await board.watch(cursor, signal)
+      return await display.watch(cursor, signal)
     } finally {
       this.forget(id)
     }

@@ -8,8 +8,8 @@ import { PI_VERSION } from '../../../../vendor/locate.ts'
 import { messageOf } from '../../../protocol/channel.ts'
 import type { CardId, Overview, PageApi } from '../../../protocol/ui.ts'
 import type { Host } from '../../main.ts'
-import type { Boards } from './displays.ts'
-import type { Health } from './health.ts'
+import type { Displays } from './displays.ts'
+import type { PageHealth } from './health.ts'
 import { browserModules } from './modules.ts'
 
 const MAX_REASON_LENGTH = 1000
@@ -64,7 +64,7 @@ async function overviewOf(host: Host): Promise<Overview> {
   return overview
 }
 
-export function serveEndpoints(ctx: Context, host: Host, boards: Boards, health: Health): void {
+export function serveEndpoints(ctx: Context, host: Host, displays: Displays, health: PageHealth): void {
   const unloaded = new AbortController()
   ctx.effect(() => () => unloaded.abort())
   const endpoints: Endpoints = {
@@ -77,14 +77,14 @@ export function serveEndpoints(ctx: Context, host: Host, boards: Boards, health:
       const { sessionId, cursor } = watchRequest.parse(payload)
       health.recover()
       try {
-        return await boards.watch(sessionId, cursor, AbortSignal.any([signal, unloaded.signal]))
+        return await displays.watch(sessionId, cursor, AbortSignal.any([signal, unloaded.signal]))
       } finally {
         if (signal.aborted) health.review()
       }
     },
     async input(payload) {
       const { sessionId, inputs, wake } = inputRequest.parse(payload)
-      boards.input(sessionId, inputs, wake)
+      displays.input(sessionId, inputs, wake)
       return null
     },
     async fault(payload) {
@@ -93,7 +93,7 @@ export function serveEndpoints(ctx: Context, host: Host, boards: Boards, health:
     },
     async complete(payload, signal) {
       const { sessionId, draft } = completeRequest.parse(payload)
-      return boards.complete(sessionId, draft, signal)
+      return displays.complete(sessionId, draft, signal)
     },
   }
   // DSH 0.2 looks for the web server from the context that reads `connection`, and finds it only from the root.

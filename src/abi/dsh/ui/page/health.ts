@@ -1,7 +1,7 @@
 /** Whether the page's half of the plugin works, so that no package waits for keys that nobody can send. */
 import { messageOf } from '../../../protocol/channel.ts'
 
-export class Health {
+export class PageHealth {
   private reason: string | undefined
   private readonly waiting = new Set<() => void>()
   private readonly report: (reason: string) => void

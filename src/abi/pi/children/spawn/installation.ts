@@ -10,7 +10,7 @@ import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { pluginRoot } from '../../../../vendor/manifest.ts'
 import { PI_PACKAGE, PI_ROOT_VARIABLE, PI_VERSION } from '../../../../vendor/locate.ts'
-import { hostModules, root } from '../../../../vendor/pi.ts'
+import { piModules, root } from '../../../../vendor/pi.ts'
 
 /** Raise it with any change to what is written. */
 const LAYOUT_VERSION = 1
@@ -35,7 +35,7 @@ const launcher = (script: string): string =>
   `#!/usr/bin/env node\n${LOAD_GUEST}\nawait import(${urlOf(root, 'dist', 'bundle', script)})\n`
 
 function facade(specifier: string): string {
-  const lines = Object.keys(hostModules[specifier]!).map(
+  const lines = Object.keys(piModules[specifier]!).map(
     (key, index) => `const _${index} = m[${quote(key)}]; export { _${index} as ${quote(key)} }`,
   )
   const modules = `globalThis[Symbol.for('${LOADED_MODULES}')] ?? ${LOAD_GUEST}.modules`
@@ -44,7 +44,7 @@ function facade(specifier: string): string {
 
 function writePackages(write: (path: string, text: string) => void): void {
   const manifest = JSON.parse(fs.readFileSync(join(root, 'package.json'), 'utf8')) as Record<string, object>
-  const specifiers = Object.keys(hostModules).filter(name => /^(@earendil-works\/|typebox)/.test(name))
+  const specifiers = Object.keys(piModules).filter(name => /^(@earendil-works\/|typebox)/.test(name))
   const byPackage = Map.groupBy(specifiers, specifier => /^(@[^/]+\/)?[^/]+/.exec(specifier)![0])
   for (const [name, members] of byPackage) {
     const exports: Record<string, string> = {}

@@ -1,6 +1,6 @@
 /** Makes `pi` start the pinned Pi, however a package looks for it, and says what that Pi inherits from the session. */
 import { delimiter, join } from 'node:path'
-import { hostModules, root } from '../../../../vendor/pi.ts'
+import { piModules, root } from '../../../../vendor/pi.ts'
 import type { PiAi } from '../../../../vendor/types.ts'
 import { DSH_API } from '../../../convert/messages.ts'
 import { messageOf } from '../../../protocol/channel.ts'
@@ -50,7 +50,7 @@ export function serveSpawned(host: PiHost): void {
       severity: 'warning',
       quiet: true,
     })
-  Object.defineProperty(globalThis, Symbol.for(LOADED_MODULES), { value: hostModules })
+  Object.defineProperty(globalThis, Symbol.for(LOADED_MODULES), { value: piModules })
   try {
     const { bin, cli } = ensureInstallation(host.options.places.home)
     process.argv[1] = cli
@@ -61,6 +61,6 @@ export function serveSpawned(host: PiHost): void {
   }
   const listening = host.channel.call.listenForSpawned().then(path => void (process.env[SOCKET_VARIABLE] = path), warn)
   host.afterLoad.push(() => listening)
-  host.beforeStart.push(async () => host.channel.tell.bequeath(await inheritance(host)))
+  host.beforeStart.push(async () => host.channel.tell.cacheInheritance(await inheritance(host)))
   host.channel.serve({ inheritance: () => inheritance(host) })
 }

@@ -1,6 +1,6 @@
 /** Runs first in a Pi that a package has spawned, and gives it the models and the packages of the DSH session. */
 import { connect } from 'node:net'
-import { hostModules, pi } from '../../../../vendor/pi.ts'
+import { piModules, pi } from '../../../../vendor/pi.ts'
 import type { PiAi } from '../../../../vendor/types.ts'
 import { type Caller, Channel, messageOf } from '../../../protocol/channel.ts'
 import { type Inheritance, SOCKET_VARIABLE, type SpawnedApi } from '../../../protocol/children.ts'
@@ -8,7 +8,7 @@ import { linePort } from '../../../protocol/line-port.ts'
 import { streamHost } from '../../models/host-routes.ts'
 import { treatAsInstalled } from '../installed.ts'
 
-export const modules = hostModules
+export const modules = piModules
 
 /** The socket holds the process open only while a call waits for its answer. */
 function callDsh(path: string): Caller<SpawnedApi> {

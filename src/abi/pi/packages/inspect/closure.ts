@@ -5,7 +5,7 @@ import { isBuiltin } from 'node:module'
 import { dirname, relative, resolve, sep } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { createJiti, type Jiti } from 'jiti'
-import { hostModules } from '../../../../vendor/pi.ts'
+import { piModules } from '../../../../vendor/pi.ts'
 import { capabilities } from '../../../protocol/capabilities/index.ts'
 import { isFile } from '../sources/resources.ts'
 import { findReferences, type Reference } from './references.ts'
@@ -116,9 +116,9 @@ export class Closure {
       if (certain && !isBuiltin(specifier)) review(`"${specifier}" is a built-in module that this Node does not have`)
       return
     }
-    if (Object.hasOwn(hostModules, specifier)) {
+    if (Object.hasOwn(piModules, specifier)) {
       record('pi')
-      for (const name of names.filter(each => each !== 'default' && !(each in hostModules[specifier]!))) {
+      for (const name of names.filter(each => each !== 'default' && !(each in piModules[specifier]!))) {
         review(`"${specifier}" has no export "${name}" in this version of Pi`)
       }
       return

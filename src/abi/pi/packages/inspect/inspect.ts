@@ -6,13 +6,13 @@ import { fetchSource } from '../store/install.ts'
 import { GitDependencyError } from '../sources/npm.ts'
 import { openSnapshot } from '../sources/snapshot.ts'
 import { withoutCredentials } from '../../../common/url-credentials.ts'
-import { understand } from '../resolve/spec.ts'
+import { resolveSpec } from '../resolve/spec.ts'
 import { folderName, openFolder, packageRoot, withScratch } from '../store/store.ts'
 import { buildReport, type Report, type Subject } from './report.ts'
 
 export async function inspect(text: string, options: CommandOptions): Promise<{ report: Report; origin: string }> {
   const { places, signal } = options
-  const { source, name, root, pin, origin } = await understand(text, options)
+  const { source, name, root, pin, origin } = await resolveSpec(text, options)
   const subject = { source: withoutCredentials(text), type: source.type, name, pin }
   if (root || source.type === 'local') {
     const snapshot = await openSnapshot(root!, places.home)

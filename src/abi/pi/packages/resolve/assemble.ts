@@ -2,8 +2,8 @@
 import { basename } from 'node:path'
 import type { Problem, ResolvedPackage } from '../../../protocol/packages.ts'
 import type { Item } from '../sources/entries.ts'
-import type { Site } from '../store/history.ts'
-import { providePins, settlePins, type Loaded, type Outcome, type Want } from '../store/pins.ts'
+import type { LockLocation } from '../store/history.ts'
+import { providePins, settlePins, type Loaded, type PinOutcome, type InstallRequest } from '../store/pins.ts'
 import type { Progress } from '../store/progress.ts'
 import { findResources, hasContent, hasFilter, identify, manifestFlaw } from '../sources/resources.ts'
 import { openSnapshot } from '../sources/snapshot.ts'
@@ -13,8 +13,8 @@ export interface Resolution {
   problems: Problem[]
 }
 
-export interface Plan {
-  site: Site
+export interface PackagePlan {
+  location: LockLocation
   scope: ResolvedPackage['scope']
   items: Item[]
   /** Resources that belong to no listed package. */
@@ -30,28 +30,28 @@ interface LoadError {
 }
 
 /** By lock file: the installs that this process was last given. */
-const running = new Map<string, { site: Site; loads: (Loaded & { root: string })[] }>()
+const running = new Map<string, { location: LockLocation; loads: (Loaded & { root: string })[] }>()
 
-export async function assemble(plan: Plan, progress: Progress): Promise<Resolution> {
-  const { site, items, scope } = plan
+export async function assemble(plan: PackagePlan, progress: Progress): Promise<Resolution> {
+  const { location, items, scope } = plan
   const problems = [...plan.problems]
   const packages: ResolvedPackage[] = []
   const loads: (Loaded & { root: string })[] = []
-  const wants = items.flatMap(item => item.want ?? [])
-  const outcomes = await providePins(site, wants, plan.complete, progress).catch((error: Error) => {
-    const message = `${wants.length > 0 ? 'npm and git packages were not loaded: ' : ''}${error.message}`
-    problems.push({ severity: wants.length > 0 ? 'error' : 'warning', message })
-    return new Map<Want, Outcome>()
+  const requests = items.flatMap(item => item.request ?? [])
+  const outcomes = await providePins(location, requests, plan.complete, progress).catch((error: Error) => {
+    const message = `${requests.length > 0 ? 'npm and git packages were not loaded: ' : ''}${error.message}`
+    problems.push({ severity: requests.length > 0 ? 'error' : 'warning', message })
+    return new Map<InstallRequest, PinOutcome>()
   })
 
   for (const item of items) {
-    const { ready, problem, note } = (item.want && outcomes.get(item.want)) ?? {}
+    const { ready, problem, note } = (item.request && outcomes.get(item.request)) ?? {}
     const found = item.root ?? ready?.root
     const fallbackName = item.source.type === 'git' ? basename(item.source.path) : undefined
     if (problem) problems.push({ package: found ? identify(found, fallbackName).name : item.label, ...problem })
     if (!found) continue
     try {
-      const snapshot = item.source.type === 'local' ? await openSnapshot(found, site.home) : undefined
+      const snapshot = item.source.type === 'local' ? await openSnapshot(found, location.home) : undefined
       const root = snapshot?.root ?? found
       const local = snapshot?.local ?? item.source.type === 'local'
       const resources = await findResources(root, item.filter, local)
@@ -79,7 +79,7 @@ export async function assemble(plan: Plan, progress: Progress): Promise<Resoluti
       problems.push({ package: item.label, severity: 'error', message: (error as Error).message })
     }
   }
-  running.set(site.lockFile, { site, loads })
+  running.set(location.lockFile, { location, loads })
 
   const listed = new Set(packages.flatMap(each => each.extensions))
   packages.push(...plan.loose.filter(each => !each.extensions.some(path => listed.has(path))))
@@ -101,15 +101,15 @@ export async function settleLoad(failed: ResolvedPackage[], errors: LoadError[])
   let rolledBack = false
   const unsettled = [...running.values()]
   running.clear()
-  for (const { site, loads } of unsettled) {
-    const judged = loads.map((load): Loaded => {
+  for (const { location, loads } of unsettled) {
+    const outcomes = loads.map((load): Loaded => {
       if (load.failed) return { ...load, reason: 'it has no extensions, skills or prompts' }
       const extensions = failed.find(each => each.root === load.root)?.extensions
       const reason = errors.find(({ path }) => extensions?.includes(path))?.error
       return { ...load, failed: extensions !== undefined, reason }
     })
     // A lock that cannot be read or written leaves the pins as they are; the next start reports it.
-    if (await settlePins(site, judged).catch(() => false)) rolledBack = true
+    if (await settlePins(location, outcomes).catch(() => false)) rolledBack = true
   }
   return rolledBack
 }

@@ -4,17 +4,17 @@ import { join } from 'node:path'
 import { pi } from '../../../../vendor/pi.ts'
 import { shortHash } from '../../../common/short-hash.ts'
 import { LOCK_FILE, type Places } from '../../../protocol/packages.ts'
-import { assemble, type Plan, type Resolution } from './assemble.ts'
+import { assemble, type PackagePlan, type Resolution } from './assemble.ts'
 import { planItems } from '../sources/entries.ts'
 import { readPiFolder } from '../sources/pi-settings.ts'
 import { planProfile, type ResolveOptions } from './resolve.ts'
 
 /** A project's pins are kept with the store, so that opening a project never changes its files. */
-export async function planProject(cwd: string, places: Places): Promise<Plan> {
+export async function planProject(cwd: string, places: Places): Promise<PackagePlan> {
   const folder = await readPiFolder(join(cwd, pi.CONFIG_DIR_NAME), 'project')
   const { items, problems, complete } = await planItems([folder.listing])
   return {
-    site: { ...places, owner: cwd, lockFile: join(places.home, 'projects', shortHash(cwd), LOCK_FILE) },
+    location: { ...places, owner: cwd, lockFile: join(places.home, 'projects', shortHash(cwd), LOCK_FILE) },
     scope: 'project',
     items,
     loose: folder.loose,
@@ -29,8 +29,8 @@ export async function planProject(cwd: string, places: Places): Promise<Plan> {
  */
 export async function resolveProject(options: ResolveOptions & { cwd: string }): Promise<Resolution> {
   const plan = await planProject(options.cwd, options.places)
-  const { items, loose, problems, site } = plan
-  if (items.length + loose.length + problems.length === 0 && !existsSync(site.lockFile))
+  const { items, loose, problems, location } = plan
+  if (items.length + loose.length + problems.length === 0 && !existsSync(location.lockFile))
     return { packages: [], problems }
   if (items.length + loose.length > 0) {
     const user = await planProfile(options)

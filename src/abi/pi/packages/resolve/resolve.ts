@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import { pi } from '../../../../vendor/pi.ts'
 import { LOCK_FILE, type PackageEntry, type Places } from '../../../protocol/packages.ts'
-import { assemble, type Plan, type Resolution } from './assemble.ts'
+import { assemble, type PackagePlan, type Resolution } from './assemble.ts'
 import { planItems, type Listing } from '../sources/entries.ts'
 import { readPiFolder } from '../sources/pi-settings.ts'
 
@@ -16,12 +16,17 @@ export interface ResolveOptions {
   progress(line: string): void
 }
 
-export async function planProfile({ entries, partial, places, importPiSettings }: ResolveOptions): Promise<Plan> {
+export async function planProfile({
+  entries,
+  partial,
+  places,
+  importPiSettings,
+}: ResolveOptions): Promise<PackagePlan> {
   const own: Listing = { name: 'piPackages', entries, base: places.profile, kind: 'profile' }
   const imported = importPiSettings ? await readPiFolder(pi.getAgentDir(), 'user') : undefined
   const { items, problems, complete } = await planItems(imported ? [own, imported.listing] : [own])
   return {
-    site: { ...places, owner: places.profile, lockFile: join(places.profile, LOCK_FILE) },
+    location: { ...places, owner: places.profile, lockFile: join(places.profile, LOCK_FILE) },
     scope: 'user',
     items,
     loose: imported?.loose ?? [],

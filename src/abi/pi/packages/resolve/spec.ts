@@ -20,7 +20,7 @@ export interface Spec {
   origin: string
 }
 
-export async function understand(text: string, options: CommandOptions): Promise<Spec> {
+export async function resolveSpec(text: string, options: CommandOptions): Promise<Spec> {
   const { profile } = options.places
   let source = parseSource(text, profile)
   // A relative path starts at the profile, as in `piPackages`, but whoever types one may mean the session's folder.
@@ -28,11 +28,11 @@ export async function understand(text: string, options: CommandOptions): Promise
     source = parseSource(text, options.cwd, false)
   }
   const name = source.type === 'git' ? basename(source.path) : undefined
-  const { site, items } = await planProfile(options)
+  const { location, items } = await planProfile(options)
   const listed = items.find(item => item.source.canonical === source.canonical)
   const root = listed?.root ?? (await findOnDisk(source, { base: profile, kind: 'profile' }))
   if (root || source.type === 'local') return { source, name, root, origin: `the files in ${root}` }
-  const lock = readLock(site.lockFile)
+  const lock = readLock(location.lockFile)
   const pin = pinFor(lock, source)
   const other = lock[source.id] ? `; this profile pins ${revision(lock[source.id]!)}` : ''
   return { source, name, pin, origin: pin ? 'as this profile pins it' : `as it resolves now${other}` }

@@ -13,7 +13,7 @@ import { identify, isFile } from '../sources/resources.ts'
 import { hashFile, listFiles, SNAPSHOT_FILE, SNAPSHOT_VERSION } from '../sources/snapshot.ts'
 import { withoutCredentials } from '../../../common/url-credentials.ts'
 import { parseSource, type NpmSource } from '../sources/source.ts'
-import { understand, type Spec } from '../resolve/spec.ts'
+import { resolveSpec, type Spec } from '../resolve/spec.ts'
 import { packageRoot, withScratch } from '../store/store.ts'
 
 /** Resolves to the report and the number of files. `target` is left as it was unless all went well. */
@@ -24,7 +24,7 @@ export async function snapshot(
 ): Promise<{ report: Report; files: number }> {
   requireEmpty(target)
   const { places, signal } = options
-  const spec = await understand(text, options)
+  const spec = await resolveSpec(text, options)
   if (spec.root && existsSync(join(spec.root, SNAPSHOT_FILE)))
     throw new Error('it is a snapshot already; copy the folder')
   return withScratch(places.home, async scratch => {

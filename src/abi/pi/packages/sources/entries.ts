@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import type { PackageEntry, Problem } from '../../../protocol/packages.ts'
 import { readJsonIfSound } from '../../../common/json.ts'
-import type { Want } from '../store/pins.ts'
+import type { InstallRequest } from '../store/pins.ts'
 import type { Filter } from './resources.ts'
 import { withoutCredentials } from '../../../common/url-credentials.ts'
 import { parseSource, type Source } from './source.ts'
@@ -29,7 +29,7 @@ export interface Item {
   /** Set when the files are already on disk, outside the store. */
   root?: string
   /** Set when the store must supply them. */
-  want?: Want
+  request?: InstallRequest
 }
 
 /** One item for each distinct package. `complete` is false when an entry could not be understood. */
@@ -49,8 +49,8 @@ export async function planItems(
         const root = await findOnDisk(source, listing)
         const first = items.find(item => item.source.id === source.id || (root && item.root === root))
         if (!first) {
-          const want = root || source.type === 'local' ? undefined : { source, allowScripts: !!entry.allowScripts }
-          items.push({ label, written, source, filter: entry, kind: listing.kind, root, want })
+          const request = root || source.type === 'local' ? undefined : { source, allowScripts: !!entry.allowScripts }
+          items.push({ label, written, source, filter: entry, kind: listing.kind, root, request })
         } else if (listing.kind === 'profile') {
           const message = `repeats ${first.label}, which is the one in use; remove one of them`
           problems.push({ package: label, severity: 'warning', message })

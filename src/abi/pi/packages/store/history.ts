@@ -5,10 +5,10 @@ import { shortHash } from '../../../common/short-hash.ts'
 import { type Pin } from './lock.ts'
 
 /** A profile or a project, with its lock file. */
-export interface Site {
+export interface LockLocation {
   home: string
   profile: string
-  /** The site's claim lapses when this folder is gone. */
+  /** The location's claim lapses when this folder is gone. */
   owner: string
   lockFile: string
 }
@@ -31,16 +31,16 @@ export interface PackageHistory {
 
 export type History = Record<string, PackageHistory>
 
-function historyFile({ home, lockFile }: Site): string {
+function historyFile({ home, lockFile }: LockLocation): string {
   return join(home, 'claims', `lock-${shortHash(lockFile)}.json`)
 }
 
-export function readHistory(site: Site): History {
-  const { version, packages } = readJsonIfSound(historyFile(site)) ?? {}
+export function readHistory(location: LockLocation): History {
+  const { version, packages } = readJsonIfSound(historyFile(location)) ?? {}
   return version === 1 && isObject(packages) ? (packages as History) : {}
 }
 
-export function writeHistory(site: Site, packages: History): void {
+export function writeHistory(location: LockLocation, packages: History): void {
   const folders = Object.values(packages).flatMap(({ current, good }) => [current, good?.folder].filter(Boolean))
-  writeJson(historyFile(site), { version: 1, owner: site.owner, folders, packages })
+  writeJson(historyFile(location), { version: 1, owner: location.owner, folders, packages })
 }

@@ -1,23 +1,23 @@
 /** Decides which install of each npm and git entry runs: the pinned one, a new one, or the last one that loaded. */
 import type { Problem } from '../../../protocol/packages.ts'
-import { readHistory, writeHistory, type History, type Installed, type Site } from './history.ts'
+import { readHistory, writeHistory, type History, type Installed, type LockLocation } from './history.ts'
 import { fingerprint, readLock, revision, writeLock, type Lock, type Pin } from './lock.ts'
 import { withProgress, type Progress } from './progress.ts'
 import type { RemoteSource } from '../sources/source.ts'
 import { exclusively, folderName, isReady, openFolder, sweep } from './store.ts'
 
-export interface Want {
+export interface InstallRequest {
   source: RemoteSource
   allowScripts: boolean
 }
 
-export interface Outcome {
+export interface PinOutcome {
   ready?: Installed & { root: string; skippedScripts: string[] }
   problem?: Omit<Problem, 'package'>
   note?: string
 }
 
-interface Books {
+interface PinFiles {
   lock: Lock
   history: History
 }
@@ -27,7 +27,7 @@ const PARALLEL_INSTALLS = 3
 /** Imported once: under jiti, a second import that overlaps the first gets a module that is not yet evaluated. */
 let installer: Promise<typeof import('./install.ts')> | undefined
 
-function signature({ source, allowScripts }: Want): string {
+function signature({ source, allowScripts }: InstallRequest): string {
   return `${source.canonical}${allowScripts ? ' with scripts' : ''}`
 }
 
@@ -37,45 +37,49 @@ export function pinFor(lock: Lock, source: RemoteSource): Pin | undefined {
   return pin?.source === source.canonical ? pin : undefined
 }
 
-function readBooks(site: Site): Books {
-  return { lock: readLock(site.lockFile), history: readHistory(site) }
+function readPinFiles(location: LockLocation): PinFiles {
+  return { lock: readLock(location.lockFile), history: readHistory(location) }
 }
 
-/** Lets `change` edit the site's files while no other process does. It may `save` early, to survive a kill. */
-function edit<T>(site: Site, change: (books: Books, save: () => void) => Promise<T> | T): Promise<T> {
-  return exclusively(site.home, site.lockFile, async () => {
-    const books = readBooks(site)
-    let saved = JSON.stringify(books.lock)
+/** Lets `change` edit the location's files while no other process does. It may `save` early, to survive a kill. */
+function edit<T>(location: LockLocation, change: (files: PinFiles, save: () => void) => Promise<T> | T): Promise<T> {
+  return exclusively(location.home, location.lockFile, async () => {
+    const files = readPinFiles(location)
+    let saved = JSON.stringify(files.lock)
     const save = () => {
-      writeHistory(site, books.history)
-      if (JSON.stringify(books.lock) === saved) return
+      writeHistory(location, files.history)
+      if (JSON.stringify(files.lock) === saved) return
       try {
-        writeLock(site.lockFile, books.lock)
+        writeLock(location.lockFile, files.lock)
       } catch (cause) {
         const { code } = cause as NodeJS.ErrnoException
-        throw new Error(`${site.lockFile} cannot be written (${code}); make its folder writable`, { cause })
+        throw new Error(`${location.lockFile} cannot be written (${code}); make its folder writable`, { cause })
       }
-      saved = JSON.stringify(books.lock)
+      saved = JSON.stringify(files.lock)
     }
-    const result = await change(books, save)
+    const result = await change(files, save)
     save()
     return result
   })
 }
 
-function open(site: Site, { source }: Want, installed: Installed | undefined): Outcome['ready'] {
-  const opened = installed && openFolder(site.home, installed.folder, source)
+function open(
+  location: LockLocation,
+  { source }: InstallRequest,
+  installed: Installed | undefined,
+): PinOutcome['ready'] {
+  const opened = installed && openFolder(location.home, installed.folder, source)
   return opened && { ...installed, ...opened }
 }
 
-/** The outcome for `want` when it needs no install. Notes in `history` what it learns. */
-function lookUp(site: Site, want: Want, { lock, history }: Books): Outcome | undefined {
-  const { id } = want.source
-  const entry = signature(want)
+/** The outcome for `request` when it needs no install. Notes in `history` what it learns. */
+function lookUp(location: LockLocation, request: InstallRequest, { lock, history }: PinFiles): PinOutcome | undefined {
+  const { id } = request.source
+  const entry = signature(request)
   const record = (history[id] ??= {})
   const { good, rejected } = record
   if (good && rejected?.entry === entry && lock[id] && fingerprint(lock[id]) === fingerprint(good.pin)) {
-    const ready = open(site, want, good)
+    const ready = open(location, request, good)
     const message = `${rejected.revision} did not load, so the previous version, ${revision(good.pin)}, is in use; /pi update tries again${rejected.reason ? `. The cause: ${rejected.reason}` : ''}`
     // An entry that asks for something else stays wrong until it is edited. A failed update is told once.
     if (ready && good.entry !== entry) return { ready, problem: { severity: 'error', message } }
@@ -84,21 +88,28 @@ function lookUp(site: Site, want: Want, { lock, history }: Books): Outcome | und
     if (ready) return { ready, problem: { severity: 'warning', message } }
   }
   delete record.rejected
-  const pin = pinFor(lock, want.source)
-  const ready = pin && open(site, want, { pin, entry, folder: folderName(want.source, pin, want.allowScripts) })
+  const pin = pinFor(lock, request.source)
+  const ready =
+    pin && open(location, request, { pin, entry, folder: folderName(request.source, pin, request.allowScripts) })
   if (!ready) return undefined
   record.current = ready.folder
   return { ready }
 }
 
-async function installAndPin(site: Site, want: Want, books: Books, pinned?: Pin, signal?: AbortSignal) {
+async function installAndPin(
+  location: LockLocation,
+  request: InstallRequest,
+  files: PinFiles,
+  pinned?: Pin,
+  signal?: AbortSignal,
+) {
   const { install } = await (installer ??= import('./install.ts'))
-  const options = { profile: site.profile, allowScripts: want.allowScripts, signal }
-  const { pin, folder } = await install(site.home, want.source, pinned, options)
-  const { id } = want.source
-  books.lock[id] = pin
-  books.history[id] = { current: folder, good: books.history[id]?.good }
-  return { pin, folder, entry: signature(want) }
+  const options = { profile: location.profile, allowScripts: request.allowScripts, signal }
+  const { pin, folder } = await install(location.home, request.source, pinned, options)
+  const { id } = request.source
+  files.lock[id] = pin
+  files.history[id] = { current: folder, good: files.history[id]?.good }
+  return { pin, folder, entry: signature(request) }
 }
 
 async function inParallel<T>(items: T[], task: (item: T) => Promise<void>): Promise<void> {
@@ -110,55 +121,55 @@ async function inParallel<T>(items: T[], task: (item: T) => Promise<void>): Prom
 }
 
 /**
- * One outcome for each want. With nothing missing it takes no lock and starts no program.
- * When `complete`, the wants are all that the site lists, and other pins are dropped. Throws if the lock is damaged.
+ * One outcome for each request. With nothing missing it takes no lock and starts no program.
+ * When `complete`, the requests are all that the location lists, and other pins are dropped. Throws if the lock is damaged.
  */
 export async function providePins(
-  site: Site,
-  wants: Want[],
+  location: LockLocation,
+  requests: InstallRequest[],
   complete: boolean,
   progress: Progress,
-): Promise<Map<Want, Outcome>> {
-  const outcomes = new Map<Want, Outcome>()
-  const survey = (books: Books) => {
-    for (const id of complete ? Object.keys({ ...books.lock, ...books.history }) : []) {
-      if (wants.some(want => want.source.id === id)) continue
-      delete books.lock[id]
-      delete books.history[id]
+): Promise<Map<InstallRequest, PinOutcome>> {
+  const outcomes = new Map<InstallRequest, PinOutcome>()
+  const survey = (files: PinFiles) => {
+    for (const id of complete ? Object.keys({ ...files.lock, ...files.history }) : []) {
+      if (requests.some(request => request.source.id === id)) continue
+      delete files.lock[id]
+      delete files.history[id]
     }
-    return wants.filter(want => {
-      const outcome = lookUp(site, want, books)
-      if (outcome) outcomes.set(want, outcome)
+    return requests.filter(request => {
+      const outcome = lookUp(location, request, files)
+      if (outcome) outcomes.set(request, outcome)
       return !outcome
     })
   }
-  const books = readBooks(site)
-  const before = JSON.stringify(books)
-  const missing = survey(books)
-  if (missing.length > 0 || JSON.stringify(books) !== before) {
-    const names = missing.map(want => want.source.canonical).join(', ')
+  const files = readPinFiles(location)
+  const before = JSON.stringify(files)
+  const missing = survey(files)
+  if (missing.length > 0 || JSON.stringify(files) !== before) {
+    const names = missing.map(request => request.source.canonical).join(', ')
     await withProgress(progress, names ? `installing ${names}` : 'waiting for an install in another process', () =>
-      edit(site, (fresh, save) =>
-        inParallel(survey(fresh), async want => {
-          const { id } = want.source
+      edit(location, (fresh, save) =>
+        inParallel(survey(fresh), async request => {
+          const { id } = request.source
           const pinned = fresh.lock[id]
           try {
-            const installed = await installAndPin(site, want, fresh, pinFor(fresh.lock, want.source))
+            const installed = await installAndPin(location, request, fresh, pinFor(fresh.lock, request.source))
             save()
-            outcomes.set(want, { ready: open(site, want, installed) })
+            outcomes.set(request, { ready: open(location, request, installed) })
           } catch (error) {
             if (pinned) fresh.lock[id] = pinned
             else delete fresh.lock[id]
-            const ready = open(site, want, fresh.history[id]?.good)
+            const ready = open(location, request, fresh.history[id]?.good)
             const fallback = ready ? `. The previous version, ${revision(ready.pin)}, is in use` : ''
             const message = `could not be installed: ${(error as Error).message}${fallback}`
-            outcomes.set(want, { ready, problem: { severity: 'error', message } })
+            outcomes.set(request, { ready, problem: { severity: 'error', message } })
           }
         }),
       ),
     )
   }
-  await sweep(site.home)
+  await sweep(location.home)
   return outcomes
 }
 
@@ -170,15 +181,15 @@ export interface Loaded {
 }
 
 /** Remembers the installs that loaded, and goes back to the last good one for the others. True if any went back. */
-export async function settlePins(site: Site, loads: Loaded[]): Promise<boolean> {
+export async function settlePins(location: LockLocation, loads: Loaded[]): Promise<boolean> {
   const isNews = (history: History, { id, installed, failed }: Loaded) => {
     const { good } = history[id] ?? {}
-    if (failed) return good !== undefined && good.folder !== installed.folder && isReady(site.home, good.folder)
+    if (failed) return good !== undefined && good.folder !== installed.folder && isReady(location.home, good.folder)
     return good?.folder !== installed.folder || good.entry !== installed.entry
   }
-  const known = readHistory(site)
+  const known = readHistory(location)
   if (!loads.some(load => isNews(known, load))) return false
-  const rolledBack = await edit(site, ({ lock, history }) => {
+  const rolledBack = await edit(location, ({ lock, history }) => {
     const news = loads.filter(load => isNews(history, load))
     for (const { id, installed, failed, reason } of news) {
       const record = history[id]
@@ -198,12 +209,12 @@ export async function settlePins(site: Site, loads: Loaded[]): Promise<boolean> 
     }
     return news.some(load => load.failed)
   })
-  await sweep(site.home)
+  await sweep(location.home)
   return rolledBack
 }
 
 export interface Move {
-  want: Want
+  request: InstallRequest
   from?: Pin
   to?: Pin
   /** Whether other files now run. */
@@ -211,14 +222,14 @@ export interface Move {
   error?: string
 }
 
-/** Resolves each want afresh and pins the result. A want that fails keeps its pin. */
-export function movePins(site: Site, wants: Want[], signal: AbortSignal): Promise<Move[]> {
-  return edit(site, async (books, save) => {
-    const moves = wants.map((want): Move => ({ want, from: books.lock[want.source.id] }))
+/** Resolves each request afresh and pins the result. A request that fails keeps its pin. */
+export function movePins(location: LockLocation, requests: InstallRequest[], signal: AbortSignal): Promise<Move[]> {
+  return edit(location, async (files, save) => {
+    const moves = requests.map((request): Move => ({ request, from: files.lock[request.source.id] }))
     await inParallel(moves, async move => {
       try {
-        const before = books.history[move.want.source.id]?.current
-        const { pin, folder } = await installAndPin(site, move.want, books, undefined, signal)
+        const before = files.history[move.request.source.id]?.current
+        const { pin, folder } = await installAndPin(location, move.request, files, undefined, signal)
         save()
         move.to = pin
         move.moved = folder !== before

@@ -4,7 +4,7 @@ import { pi } from '../../../../vendor/pi.ts'
 import type { Pi, PiAi } from '../../../../vendor/types.ts'
 import type { CardId, Insert, Layout, Parts } from '../../../protocol/ui.ts'
 import type { Component, Painter } from './painter.ts'
-import type { Reporter } from './errors.ts'
+import type { UiErrors } from './errors.ts'
 
 type Result = Parameters<Pi.ToolExecutionComponent['updateResult']>[0]
 type Custom = (Pi.CustomMessageEntry | Pi.CustomEntry) & { dsh?: string }
@@ -40,12 +40,12 @@ export class Cards {
   private allExpanded = false
   private readonly session: Pi.AgentSession
   private readonly painter: Painter
-  private readonly reporter: Reporter
+  private readonly errors: UiErrors
 
-  constructor(session: Pi.AgentSession, painter: Painter, reporter: Reporter) {
+  constructor(session: Pi.AgentSession, painter: Painter, errors: UiErrors) {
     this.session = session
     this.painter = painter
-    this.reporter = reporter
+    this.errors = errors
   }
 
   get expanded(): boolean {
@@ -133,8 +133,8 @@ export class Cards {
       return this.session.extensionRunner.resolveToolRenderers(name, () => this.registered(name))
     } catch (error) {
       this.givenUp.add(name)
-      const owner = this.reporter.ownerOf(extension => Boolean(extension.toolRenderers?.length))
-      this.reporter.failed(owner, `choosing how to draw the tool "${name}"`, error)
+      const owner = this.errors.ownerOf(extension => Boolean(extension.toolRenderers?.length))
+      this.errors.failed(owner, `choosing how to draw the tool "${name}"`, error)
       return undefined
     }
   }
@@ -228,10 +228,10 @@ export class Cards {
     const tool = this.callOf(id)?.name
     if (tool) this.givenUp.add(tool)
     const name = tool ?? this.index().customs.get(keyOf(id))?.customType ?? ''
-    const owner = this.reporter.ownerOf(({ tools, messageRenderers, entryRenderers }) =>
+    const owner = this.errors.ownerOf(({ tools, messageRenderers, entryRenderers }) =>
       (tool ? [tools] : [messageRenderers, entryRenderers]).some(registered => registered?.has(name)),
     )
-    this.reporter.failed(owner, `drawing the ${id.split(':')[0]} "${name}"`, error)
+    this.errors.failed(owner, `drawing the ${id.split(':')[0]} "${name}"`, error)
   }
 }
 

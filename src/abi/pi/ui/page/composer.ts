@@ -2,7 +2,7 @@
 import { piTui } from '../../../../vendor/pi.ts'
 import type { Pi, PiTui } from '../../../../vendor/types.ts'
 import type { Completion, Draft, Parts } from '../../../protocol/ui.ts'
-import type { Reporter } from './errors.ts'
+import type { UiErrors } from './errors.ts'
 
 const MAX_COMPLETIONS = 100
 /** Pi's editor always asks at `#`. It also asks at `@` and `/`, where DSH opens its own menus. */
@@ -15,10 +15,10 @@ export class Composer {
   private provider: PiTui.AutocompleteProvider
   private readonly triggers = new Set<string>()
   private readonly session: Pi.AgentSession
-  private readonly reporter: Reporter
+  private readonly errors: UiErrors
 
-  constructor(session: Pi.AgentSession, reporter: Reporter) {
-    this.reporter = reporter
+  constructor(session: Pi.AgentSession, errors: UiErrors) {
+    this.errors = errors
     this.session = session
     const commands = () => new piTui.CombinedAutocompleteProvider(this.commands(), session.sessionManager.getCwd())
     this.provider = {
@@ -50,8 +50,8 @@ export class Composer {
       return await this.suggest(draft, signal)
     } catch (error) {
       const command = /^\s*\/(\S+)/.exec(draft.text)?.[1] ?? ''
-      const owner = this.reporter.ownerOf(extension => extension.commands.has(command))
-      if (!signal.aborted) this.reporter.failed(owner, 'suggesting a completion', error)
+      const owner = this.errors.ownerOf(extension => extension.commands.has(command))
+      if (!signal.aborted) this.errors.failed(owner, 'suggesting a completion', error)
       return []
     }
   }

@@ -6,11 +6,11 @@ import type { Pi } from '../../../../vendor/types.ts'
 import type { Changes, Layout, PageInput, Parts } from '../../../protocol/ui.ts'
 import { runAs } from '../../process/supervise.ts'
 import { Cards } from './cards.ts'
-import { Chrome } from './widgets.ts'
+import { Widgets } from './widgets.ts'
 import { Composer } from './composer.ts'
 import { Painter } from './painter.ts'
 import { Panels } from './panels.ts'
-import type { Reporter } from './errors.ts'
+import type { UiErrors } from './errors.ts'
 import { pageKey } from './shortcuts.ts'
 import { pageTheme } from './theme.ts'
 import { PageTui } from './tui.ts'
@@ -37,27 +37,27 @@ function describePage(): Pi.KeybindingsManager {
 export class Display {
   readonly tui = new PageTui()
   readonly keybindings = describePage()
-  readonly chrome: Chrome
+  readonly widgets: Widgets
   readonly panels: Panels
   readonly cards: Cards
   readonly composer: Composer
   private layout = FIRST_LAYOUT
   private sent: Partial<Parts> = {}
   private readonly session: Pi.AgentSession
-  private readonly reporter: Reporter
+  private readonly errors: UiErrors
   private readonly refusedKeys = new Set<string>()
 
-  constructor(session: Pi.AgentSession, reporter: Reporter, onChange: () => void) {
+  constructor(session: Pi.AgentSession, errors: UiErrors, onChange: () => void) {
     this.session = session
-    this.reporter = reporter
+    this.errors = errors
     const painter = new Painter(this.tui)
-    this.chrome = new Chrome(session, painter, reporter)
-    this.panels = new Panels(painter, reporter)
-    this.cards = new Cards(session, painter, reporter)
-    this.composer = new Composer(session, reporter)
+    this.widgets = new Widgets(session, painter, errors)
+    this.panels = new Panels(painter, errors)
+    this.cards = new Cards(session, painter, errors)
+    this.composer = new Composer(session, errors)
     this.tui.onChange = onChange
     this.tui.terminal.setTitle = title => {
-      this.chrome.title = title
+      this.widgets.title = title
       this.tui.requestRender()
     }
     this.tui.start()
@@ -68,11 +68,11 @@ export class Display {
   }
 
   draw(): Changes {
-    const chrome = this.chrome.draw(this.layout)
+    const widgets = this.widgets.draw(this.layout)
     const cards = this.cards.draw(this.layout)
-    const header = chrome['card:header'] ? [{ card: 'header' as const, time: 0 }] : []
+    const header = widgets['card:header'] ? [{ card: 'header' as const, time: 0 }] : []
     const parts: Partial<Parts> = {
-      ...chrome,
+      ...widgets,
       ...cards,
       ...this.composer.draw(),
       screen: this.panels.draw(this.layout),
@@ -100,7 +100,7 @@ export class Display {
 
   dispose(): void {
     this.panels.dispose()
-    this.chrome.dispose()
+    this.widgets.dispose()
     this.tui.stop({ preserveScreen: true })
   }
 
@@ -110,8 +110,8 @@ export class Display {
     Object.assign(this.tui.terminal, layout.screen)
     if (!restyled) return
     interactive.setThemeInstance(pageTheme(layout.dark))
-    for (const component of [this.chrome, this.panels, this.cards].flatMap(owner => owner.components())) {
-      this.reporter.attempt(undefined, 'following the theme', () => component.invalidate?.())
+    for (const component of [this.widgets, this.panels, this.cards].flatMap(owner => owner.components())) {
+      this.errors.attempt(undefined, 'following the theme', () => component.invalidate?.())
     }
   }
 
@@ -125,12 +125,12 @@ export class Display {
     }
     for (const [id, shortcut] of runner.getShortcuts(this.keybindings.getEffectiveConfig())) {
       const key = pageKey(id)
-      const owner = this.reporter.ownerOf(extension => extension.shortcuts.get(shortcut.shortcut) === shortcut)
+      const owner = this.errors.ownerOf(extension => extension.shortcuts.get(shortcut.shortcut) === shortcut)
       const run = async () => runAs(owner, () => shortcut.handler(runner.createContext()))
-      if (key) actions.set(key, () => run().catch(error => this.reporter.failed(owner, `the shortcut ${id}`, error)))
+      if (key) actions.set(key, () => run().catch(error => this.errors.failed(owner, `the shortcut ${id}`, error)))
       else if (!this.refusedKeys.has(id)) {
         this.refusedKeys.add(id)
-        this.reporter.remark(owner, `its shortcut ${id} is off, because the web page or the browser needs that key`)
+        this.errors.remark(owner, `its shortcut ${id} is off, because the web page or the browser needs that key`)
       }
     }
     return actions

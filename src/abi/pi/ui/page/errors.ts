@@ -4,7 +4,7 @@ import { messageOf } from '../../../protocol/channel.ts'
 import type { PiHost } from '../../host.ts'
 import { runAs } from '../../process/supervise.ts'
 
-export class Reporter {
+export class UiErrors {
   private readonly host: PiHost
 
   constructor(host: PiHost) {

@@ -9,7 +9,7 @@ import type { Dialogs } from '../dialogs.ts'
 import { Display } from './display.ts'
 import type { Component } from './painter.ts'
 import type { PanelOptions } from './panels.ts'
-import { Reporter } from './errors.ts'
+import { UiErrors } from './errors.ts'
 import { pageTheme } from './theme.ts'
 
 const { theme } = interactive
@@ -25,7 +25,7 @@ type WidgetContent = string[] | Parameters<Pi.ExtensionUIContext['setHeader']>[0
 function connect(host: PiHost, { id, pi: session }: OpenSession): Display {
   const { channel } = host
   let announced = true
-  const display = new Display(session, new Reporter(host), () => {
+  const display = new Display(session, new UiErrors(host), () => {
     if (!announced) channel.tell.needsDrawing(id)
     announced = true
   })
@@ -58,7 +58,7 @@ export function warmUp(): void {
 }
 
 export function createPageContext(host: PiHost, session: OpenSession): Omit<Pi.ExtensionUIContext, keyof Dialogs> {
-  const { tui, keybindings, chrome, panels, cards, composer } = connect(host, session)
+  const { tui, keybindings, widgets, panels, cards, composer } = connect(host, session)
   const drawing =
     <Args extends unknown[]>(change: (...args: Args) => unknown) =>
     (...args: Args): void => {
@@ -75,19 +75,19 @@ export function createPageContext(host: PiHost, session: OpenSession): Omit<Pi.E
   }
 
   return {
-    setStatus: drawing((key, text) => chrome.setStatus(key, text)),
+    setStatus: drawing((key, text) => widgets.setStatus(key, text)),
     setWidget: drawing((key: string, content: WidgetContent, options?: Pi.ExtensionWidgetOptions) => {
       const create = content && (() => (Array.isArray(content) ? linesWidget(content, theme) : content(tui, theme)))
-      chrome.put(`widget "${key}"`, options?.placement === 'belowEditor' ? 'below' : 'above', create)
+      widgets.put(`widget "${key}"`, options?.placement === 'belowEditor' ? 'below' : 'above', create)
     }),
-    setHeader: drawing(create => chrome.put('header', 'header', create && (() => create(tui, theme)))),
+    setHeader: drawing(create => widgets.put('header', 'header', create && (() => create(tui, theme)))),
     setFooter: drawing(create =>
-      chrome.put('footer', 'footer', create && (() => create(tui, theme, chrome.footerData))),
+      widgets.put('footer', 'footer', create && (() => create(tui, theme, widgets.footerData))),
     ),
     setTitle: title => tui.terminal.setTitle(title),
-    setWorkingMessage: drawing(message => (chrome.working.message = message)),
-    setWorkingVisible: drawing(visible => (chrome.working.visible = visible)),
-    setWorkingIndicator: drawing(indicator => (chrome.working.indicator = indicator)),
+    setWorkingMessage: drawing(message => (widgets.working.message = message)),
+    setWorkingVisible: drawing(visible => (widgets.working.visible = visible)),
+    setWorkingIndicator: drawing(indicator => (widgets.working.indicator = indicator)),
 
     custom<T>(create: CreatePanel<T>, options?: PanelOptions) {
       // A passive overlay, such as a side bar, may stay for the whole session. It waits for nobody and outlasts a turn.

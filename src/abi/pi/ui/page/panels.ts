@@ -4,7 +4,7 @@ import type { Pi } from '../../../../vendor/types.ts'
 import type { Layout, Panel, Screen } from '../../../protocol/ui.ts'
 import { currentPackage, runAs } from '../../process/supervise.ts'
 import type { Component, Painter } from './painter.ts'
-import type { Reporter } from './errors.ts'
+import type { UiErrors } from './errors.ts'
 import { toLine } from './spans.ts'
 
 export type PanelOptions = Parameters<Pi.ExtensionUIContext['custom']>[1]
@@ -28,11 +28,11 @@ export class Panels {
   /** Has the focus while DSH's composer does. */
   private readonly composer = new piTui.Container()
   private readonly painter: Painter
-  private readonly reporter: Reporter
+  private readonly errors: UiErrors
 
-  constructor(painter: Painter, reporter: Reporter) {
+  constructor(painter: Painter, errors: UiErrors) {
     this.painter = painter
-    this.reporter = reporter
+    this.errors = errors
     this.showTop()
   }
 
@@ -158,13 +158,13 @@ export class Panels {
     const entry = component && this.entryOf(component)
     if (entry) return entry.fail(error)
     if (component) this.painter.tui.removeOverlay(component)
-    this.reporter.failed(undefined, 'running an interactive component', error)
+    this.errors.failed(undefined, 'running an interactive component', error)
   }
 
   private unmount(component: Component, { overlay, owner }: Open): void {
     if (overlay) this.painter.tui.removeOverlay(component)
     else this.showTop()
-    this.reporter.attempt(owner, 'closing an interactive component', () => component.dispose?.())
+    this.errors.attempt(owner, 'closing an interactive component', () => component.dispose?.())
   }
 
   private top(): Component | undefined {

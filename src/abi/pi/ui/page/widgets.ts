@@ -5,7 +5,7 @@ import type { Layout, Line, Parts } from '../../../protocol/ui.ts'
 import { currentPackage } from '../../process/supervise.ts'
 import { FooterData } from './footer-data.ts'
 import type { Component, Painter } from './painter.ts'
-import type { Reporter } from './errors.ts'
+import type { UiErrors } from './errors.ts'
 import { toLine } from './spans.ts'
 
 type Place = 'above' | 'below' | 'header' | 'footer'
@@ -14,19 +14,19 @@ type Place = 'above' | 'below' | 'header' | 'footer'
 const MAX_WIDGET_LINES = 10
 const SPINNER = { frames: [...'⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'], intervalMs: 80 }
 
-export class Chrome {
+export class Widgets {
   readonly footerData: FooterData
   title: string | undefined
   working: { message?: string; visible: boolean; indicator?: Pi.WorkingIndicatorOptions } = { visible: true }
   /** By the name that an error message gives them. */
   private readonly placed = new Map<string, { place: Place; component: Component; owner?: string }>()
   private readonly painter: Painter
-  private readonly reporter: Reporter
+  private readonly errors: UiErrors
 
-  constructor(session: Pi.AgentSession, painter: Painter, reporter: Reporter) {
+  constructor(session: Pi.AgentSession, painter: Painter, errors: UiErrors) {
     this.footerData = new FooterData(session)
     this.painter = painter
-    this.reporter = reporter
+    this.errors = errors
   }
 
   setStatus(key: string, text: string | undefined): void {
@@ -81,7 +81,7 @@ export class Chrome {
   private drawPlace(place: Place, columns: number): Line[] {
     return [...this.placed].flatMap(([name, { place: itsPlace, component, owner }]) => {
       if (itsPlace !== place) return []
-      const lines = this.reporter.attempt(owner, `drawing the ${name}`, () => this.painter.paint(component, columns))
+      const lines = this.errors.attempt(owner, `drawing the ${name}`, () => this.painter.paint(component, columns))
       if (!lines) this.remove(name)
       return lines ?? []
     })
@@ -90,7 +90,7 @@ export class Chrome {
   private remove(name: string): void {
     const { component, owner } = this.placed.get(name) ?? {}
     this.placed.delete(name)
-    this.reporter.attempt(owner, `removing the ${name}`, () => component?.dispose?.())
+    this.errors.attempt(owner, `removing the ${name}`, () => component?.dispose?.())
   }
 }
 
