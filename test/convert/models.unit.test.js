@@ -7,7 +7,7 @@ import * as fc from 'fast-check'
 import { DshAnswer } from '../../src/abi/convert/chunks.ts'
 import { toPiContext } from '../../src/abi/convert/context.ts'
 import { toDshContent, toDshMessage, toDshUsage, toPiInput, toPiUsage } from '../../src/abi/convert/messages.ts'
-import { redact, secretsIn } from '../../src/abi/convert/redact.ts'
+import { redact, secretsIn } from '../../src/abi/common/secrets.ts'
 import { PiAnswer } from '../../src/abi/convert/stream.ts'
 import { dsh02 } from '../../src/abi/dsh/compat/port/dsh-0.2.ts'
 import { repo } from '../../scripts/repo.js'
@@ -194,7 +194,7 @@ test('a pasted code is hidden however it was pasted and however it is echoed', (
     const url = `http://localhost:1455/callback?${new URLSearchParams({ code, state: 's' })}`
     for (const pasted of [code, `${code}#state`, url]) {
       const shown = redact(`400: ${code}; ${encodeURIComponent(code)}; ${pasted}`, secretsIn(pasted))
-      assert.equal(shown, '400: [hidden]; [hidden]; [hidden]')
+      assert.equal(shown, '400: ***; ***; ***')
     }
-    assert.equal(redact(JSON.stringify({ access_token: code, ok: 1 }), []), '{"access_token":"[hidden]","ok":1}')
+    assert.equal(redact(JSON.stringify({ access_token: code, ok: 1 }), []), '{"access_token":"***","ok":1}')
   }))

@@ -84,7 +84,7 @@ test('/login', async t => {
     assert.match(forged.text, /State mismatch\. Run \/login openai-codex to try again/)
     accounts.secrets.push('not-the-right-code')
     const echoed = await login('/login anthropic', () => 'not-the-right-code')
-    assert.match(echoed.text, /"rejected":"\[hidden\]"}\. Run \/login anthropic/)
+    assert.match(echoed.text, /"rejected":"\*\*\*"}\. Run \/login anthropic/)
     assert.deepEqual(stored(world), {})
   })
 
@@ -198,7 +198,7 @@ test('/login', async t => {
     const chat = await web.session()
     accounts.credential('openai-codex')
     const rejected = await chat.prompt('With a token that the server has dropped')
-    assert.match(rejected.reason.error.message, /\[hidden\] is not a valid token\)\. Run \/login openai-codex/)
+    assert.match(rejected.reason.error.message, /\*\*\* is not a valid token\)\. Run \/login openai-codex/)
     age(world, 'openai-codex', 0)
     accounts.onRefresh = () => undefined
     assert.match((await chat.prompt('And a spent refresh token')).reason.error.message, /Run \/login openai-codex/)

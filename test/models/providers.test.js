@@ -78,7 +78,7 @@ test('in dsh web', async t => {
     await session.command('/use kimi-coding k3')
     assert.equal((await session.prompt('Hello')).text, 'kimi-coding answers')
     vendors.apiKeys.pop()
-    assert.match((await session.prompt('Hello')).reason.error.message, /401: \[hidden\] is not/)
+    assert.match((await session.prompt('Hello')).reason.error.message, /401: \*\*\* is not/)
   })
 
   await t.test('a provider registered later, with a stream function of its own, answers', async () => {

@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renam
 import { join } from 'node:path'
 import { unescape } from 'node:querystring'
 import { stripVTControlCharacters } from 'node:util'
-import { maskSecrets } from './secrets.ts'
+import { redact } from './secrets.ts'
 
 /** The log for output that no package can be named for. */
 export const SHARED_LOG = 'pi2dsh'
@@ -26,7 +26,7 @@ export class Logs {
   /** Synchronous, so that a package's last words survive the end of its process. Never throws. */
   write(name: string | undefined = SHARED_LOG, text: string): void {
     if (!text) return
-    const kept = stripVTControlCharacters(maskSecrets(text).slice(-MAX_WRITE_LENGTH))
+    const kept = stripVTControlCharacters(redact(text).slice(-MAX_WRITE_LENGTH))
     const stamped = this.midLine.has(name) ? kept : `${new Date().toISOString()} ${kept}`
     if (kept.endsWith('\n')) this.midLine.delete(name)
     else this.midLine.add(name)
@@ -50,7 +50,7 @@ export class Logs {
   tail(name: string, count: number): string[] {
     const file = this.fileOf(name)
     const text = [`${file}.1`, file].map(part => (existsSync(part) ? readFileSync(part, 'utf8') : '')).join('')
-    return maskSecrets(text).trimEnd().split(/\r?\n/).slice(-count)
+    return redact(text).trimEnd().split(/\r?\n/).slice(-count)
   }
 
   fileOf(name: string): string {

@@ -6,7 +6,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import { type Config, hasPackages, packageEntries } from '../../config.ts'
 import { Logs } from '../common/logs.ts'
-import { maskSecrets } from '../common/secrets.ts'
+import { redact } from '../common/secrets.ts'
 import type { Contributions, LoadOptions, LoadReport, Notice, Report, Surface } from '../protocol/api.ts'
 import { messageOf } from '../protocol/channel.ts'
 import { LOCK_FILE, type Places, type Problem } from '../protocol/packages.ts'
@@ -92,7 +92,7 @@ export class Host {
     ctx.on('pi2dsh/loaded', (_, report) => void (this.contributions = report))
     ctx.on('pi2dsh/process', started =>
       started.channel.serve({
-        progress: line => void process.stderr.write(`pi2dsh: ${maskSecrets(line)}\n`),
+        progress: line => void process.stderr.write(`pi2dsh: ${redact(line)}\n`),
         report: problem => {
           if (started.phase === 'loading' && problem.severity === 'error') this.halt.noteError(started, keyOf(problem))
           this.report(problem, this.sessionOn(started)?.id)
@@ -177,7 +177,7 @@ export class Host {
 
   /** Tells the user about a problem, even if it has happened before. */
   alert(given: Report, sessionId?: string): void {
-    const problem = { ...given, message: maskSecrets(given.message).slice(0, MAX_PROBLEM_LENGTH) }
+    const problem = { ...given, message: redact(given.message).slice(0, MAX_PROBLEM_LENGTH) }
     const text = describeProblem(problem)
     this.problems.set(keyOf(given), problem)
     if (this.problems.size > MAX_PROBLEMS) this.problems.delete(this.problems.keys().next().value!)

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { CommandDefinition, CommandInvocation } from '@deepseek-ai/dsh-commands'
 import { pluginVersion } from '../../../vendor/manifest.ts'
 import { PI_VERSION } from '../../../vendor/locate.ts'
-import { maskSecrets } from '../../common/secrets.ts'
+import { redact } from '../../common/secrets.ts'
 import type { PackageStatus } from '../../protocol/api.ts'
 import { capabilities } from '../../protocol/capabilities/index.ts'
 import { messageOf } from '../../protocol/channel.ts'
@@ -116,7 +116,7 @@ export function installPiCommand(host: Host): void {
       try {
         return { kind: 'success', text: await SUBCOMMANDS[name]!(host, host.sessionOf(agent), args, signal) }
       } catch (error) {
-        return { kind: 'error', text: maskSecrets(messageOf(error)) }
+        return { kind: 'error', text: redact(messageOf(error)) }
       }
     },
   }

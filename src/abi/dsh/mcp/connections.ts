@@ -9,7 +9,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Scope } from '@deepseek-ai/dsh-scope'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import { SIGN_IN_REMEDY, type ClientConfig } from './config/client-config.ts'
-import { redact } from './config/secrets.ts'
+import { redact } from '../../common/secrets.ts'
 import { createScope } from '../compat/port/imports.ts'
 import { listTools } from '../compat/tools.ts'
 
@@ -22,7 +22,9 @@ function secretsOf(config: ClientConfig): string[] {
 function explain(error: unknown, config: ClientConfig): string {
   let cause = error as Error & { code?: unknown; status?: unknown }
   while (cause.cause instanceof Error) cause = cause.cause
-  const said = redact(cause.message || String(cause.code), secretsOf(config)).slice(0, 300)
+  // Each word too, for the token of `Bearer <token>`.
+  const secrets = secretsOf(config).flatMap(value => [value, ...value.split(/\s+/)])
+  const said = redact(cause.message || String(cause.code), secrets).slice(0, 300)
   if (config.transport === 'stdio') return `${said}; check that its command runs in ${config.cwd}`
   const status = cause.status ?? cause.code
   if (status === 401) return `it wants a sign-in, and DSH's MCP client has no OAuth; ${SIGN_IN_REMEDY}`

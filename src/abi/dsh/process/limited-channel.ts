@@ -1,5 +1,5 @@
 /** DSH's end of the channel. It bounds what a process can make DSH show or hold, and knows when work is under way. */
-import { maskSecrets } from '../../common/secrets.ts'
+import { redact } from '../../common/secrets.ts'
 import { Quota } from '../../common/quota.ts'
 import type { DshApi, Notice, PiApi, Report } from '../../protocol/api.ts'
 import { Channel, type Port, type Server } from '../../protocol/channel.ts'
@@ -62,7 +62,7 @@ export class LimitedChannel extends Channel<PiApi, DshApi> {
       try {
         return await this.hold(() => withBoundedCallbacks(methods[name]!, args))
       } catch (error) {
-        if (error instanceof Error) error.message = maskSecrets(error.message)
+        if (error instanceof Error) error.message = redact(error.message)
         throw error
       }
     }
@@ -85,7 +85,7 @@ export class LimitedChannel extends Channel<PiApi, DshApi> {
 
   private admits<Key extends string>(shown: Record<Key, string> & { package?: string }, key: Key): boolean {
     if (this.notices.spend(shown[key].length)) {
-      Object.assign(shown, { [key]: maskSecrets(shown[key]) })
+      Object.assign(shown, { [key]: redact(shown[key]) })
       return true
     }
     const message = `went past the limit of ${this.notices.describe('notices')}. More are dropped until the session is next used.`

@@ -1,6 +1,6 @@
 /** Knows when nothing may run: while the config has a mistake, and under `strict` while an entry has not loaded. */
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import { maskSecrets } from '../../common/secrets.ts'
+import { redact } from '../../common/secrets.ts'
 import type { LoadReport } from '../../protocol/api.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import { onRowsApplied } from '../compat/rows.ts'
@@ -46,12 +46,12 @@ export class Halt {
 
   /** Keeps an error that a process has reported during its load. */
   noteError(running: ExtensionProcess, text: string): void {
-    this.failures.set(running, [...(this.failures.get(running) ?? []), maskSecrets(text)])
+    this.failures.set(running, [...(this.failures.get(running) ?? []), redact(text)])
   }
 
   /** No process could be started. */
   noteFailedStart(error: unknown): void {
-    this.latest = [maskSecrets(messageOf(error))]
+    this.latest = [redact(messageOf(error))]
   }
 
   private loaded(running: ExtensionProcess, { complete }: LoadReport): void {
@@ -62,7 +62,7 @@ export class Halt {
   }
 
   private setMistakes(found: string[]): void {
-    const mistakes = found.map(maskSecrets)
+    const mistakes = found.map(text => redact(text))
     for (const mistake of mistakes) if (!this.mistakes.includes(mistake)) process.stderr.write(`pi2dsh: ${mistake}\n`)
     this.mistakes = mistakes
   }

@@ -2,7 +2,7 @@
 import type { LlmFailure } from '@deepseek-ai/dsh-llm'
 import { pi, piAi } from '../../../vendor/pi.ts'
 import type { PiAi } from '../../../vendor/types.ts'
-import { redact } from '../../convert/redact.ts'
+import { redact } from '../../common/secrets.ts'
 
 /** Pi's own words for a login that it could not use. */
 const NO_LOGIN = /^(OAuth refresh failed|OAuth auth derivation failed|Provider is not configured)/

@@ -2,7 +2,7 @@
 import { addAbortListener } from 'node:events'
 import { pi } from '../../../vendor/pi.ts'
 import type { PiAi } from '../../../vendor/types.ts'
-import { secretsIn } from '../../convert/redact.ts'
+import { secretsIn } from '../../common/secrets.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import type { LoginMethod, LoginProvider, LoginStep } from '../../protocol/logins.ts'
 import type { PiHost } from '../host.ts'

@@ -1,5 +1,4 @@
-/** Keeps a server's secrets out of its file and out of messages. */
-import { mask } from '../../../convert/redact.ts'
+/** Finds the secrets that are written out in an MCP file. */
 import type { ServerEntry } from './entry.ts'
 import { isLiteral } from './references.ts'
 
@@ -23,13 +22,4 @@ export function literalSecrets(entry: ServerEntry): string[] {
   return candidates
     .filter(([field, value]) => value && SECRET_NAME.test(field.split(/[. ]/).at(-1)!) && isLiteral(value))
     .map(([field]) => field)
-}
-
-/** Masks each value, and each word of it, so that the token of `Bearer <token>` is masked too. */
-export function redact(message: string, values: string[]): string {
-  return mask(
-    message,
-    values.flatMap(value => [value, ...value.split(/\s+/)]),
-    '***',
-  )
 }
