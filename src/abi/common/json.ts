@@ -1,6 +1,7 @@
 /** Reads and writes files that hold one JSON object. */
 import { readFileSync } from 'node:fs'
 import { visit } from 'jsonc-parser'
+import type { ZodType } from 'zod'
 import { replaceFile } from './replace.ts'
 
 export type JsonObject = Record<string, unknown>
@@ -43,10 +44,10 @@ export function readJson(file: string): JsonObject | undefined {
   return value
 }
 
-/** Like `readJson`, for a file whose damage is reported elsewhere or costs nothing. */
-export function readJsonIfSound(file: string): JsonObject | undefined {
+/** For a file whose damage is reported elsewhere or costs nothing: undefined unless it can be read and fits `schema`. */
+export function readValid<T>(file: string, schema: ZodType<T>): T | undefined {
   try {
-    return readJson(file)
+    return schema.parse(readJson(file))
   } catch {
     return undefined
   }

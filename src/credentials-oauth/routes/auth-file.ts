@@ -1,10 +1,13 @@
 /** Looks at Pi's auth.json without Pi, so that listing logins starts no process. It never writes. */
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
+import * as z from 'zod'
 import { agentDir } from '../../abi/common/home.ts'
-import { isObject, readJson } from '../../abi/common/json.ts'
+import { readJson } from '../../abi/common/json.ts'
 import { messageOf } from '../../abi/protocol/channel.ts'
 import type { LoginMethod } from '../../abi/protocol/logins.ts'
+
+const credentialSchema = z.object({ type: z.enum(['oauth', 'api_key']) })
 
 export const authFile = (): string => join(agentDir(), 'auth.json')
 
@@ -14,12 +17,12 @@ export function readLogins(): Map<string, LoginMethod> {
   try {
     // Pi takes an empty file for one with no logins.
     if (!statSync(file, { throwIfNoEntry: false })?.size) return new Map()
-    const entries = Object.entries(readJson(file) ?? {})
-    return new Map(
-      entries.flatMap(([provider, stored]) =>
-        isObject(stored) && (stored.type === 'oauth' || stored.type === 'api_key') ? [[provider, stored.type]] : [],
-      ),
-    )
+    const logins = new Map<string, LoginMethod>()
+    for (const [provider, stored] of Object.entries(readJson(file) ?? {})) {
+      const { data } = credentialSchema.safeParse(stored)
+      if (data) logins.set(provider, data.type)
+    }
+    return logins
   } catch (error) {
     // oxlint-disable-next-line preserve-caught-error -- the parser's error quotes the file, tokens included
     throw new Error(`pi2dsh: ${messageOf(error)}. It was left as it is; repair it, or move it away and run /login.`)

@@ -1,8 +1,9 @@
 /** Keeps the last list of Pi routes on disk, so that DSH can offer them before, or without, a process. */
 import { join } from 'node:path'
-import { isObject, readJsonIfSound, writeJson } from '../../abi/common/json.ts'
+import * as z from 'zod'
+import { readValid, writeJson } from '../../abi/common/json.ts'
 import { shortHash } from '../../abi/common/short-hash.ts'
-import type { PiRoute } from '../../abi/protocol/models.ts'
+import { type PiRoute, THINKING_LEVELS } from '../../abi/protocol/models.ts'
 import type { Places } from '../../abi/protocol/packages.ts'
 
 const VERSION = 1
@@ -14,13 +15,16 @@ export interface Known {
   packages?: string
 }
 
-const isModel = (model: unknown): boolean =>
-  isObject(model) && typeof model.id === 'string' && Array.isArray(model.levels) && Array.isArray(model.input)
-
-function isRoute(route: unknown): route is PiRoute {
-  if (!isObject(route) || !Array.isArray(route.grounds) || !Array.isArray(route.models)) return false
-  return [route.id, route.name].every(text => typeof text === 'string' && text) && route.models.every(isModel)
-}
+const name = z.string().min(1)
+const level = z.enum(THINKING_LEVELS)
+const model = z.looseObject({ id: z.string(), name, input: z.array(z.enum(['text', 'image'])), levels: z.array(level) })
+const grounds = z.array(z.enum(['login', 'package', 'models.json', 'selected']))
+const fileSchema = z.object({
+  version: z.literal(VERSION),
+  routes: z.array(z.object({ id: name, name, grounds, models: z.array(model) })),
+  files: z.string().optional(),
+  packages: z.string().optional(),
+})
 
 export class RouteCache {
   private readonly file: string
@@ -33,9 +37,8 @@ export class RouteCache {
 
   /** A file that is damaged or of another version counts as none. */
   read(): Known {
-    const { version, routes, files, packages } = readJsonIfSound(this.file) ?? {}
-    if (version !== VERSION || !Array.isArray(routes) || !routes.every(isRoute)) return { routes: [] }
-    const known = { routes, files: String(files), packages: String(packages) }
+    const { routes = [], files, packages } = readValid(this.file, fileSchema) ?? {}
+    const known = { routes, files, packages }
     this.saved = JSON.stringify(known)
     return known
   }

@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod'
 import { type Config, packageEntries } from '../../../config.ts'
 import { withoutCredentials } from '../../common/url-credentials.ts'
-import { readJsonIfSound, writeJson } from '../../common/json.ts'
+import { readValid, writeJson } from '../../common/json.ts'
 import { shortHash } from '../../common/short-hash.ts'
 import type { PackageStatus } from '../../protocol/api.ts'
 import type { Places } from '../../protocol/packages.ts'
@@ -35,9 +35,8 @@ export class KnownGuards {
     this.profile = profile
     this.listed = packageEntries(config).map(({ source }) => withoutCredentials(source))
     this.imports = config.importPiSettings
-    const stored = readJsonIfSound(this.file)
-    this.known = existsSync(this.file) ? recordSchema.safeParse(stored).data?.packages : []
-    this.newer = Number(stored?.version) > VERSION
+    this.known = existsSync(this.file) ? readValid(this.file, recordSchema)?.packages : []
+    this.newer = readValid(this.file, z.object({ version: z.number().gt(VERSION) })) !== undefined
   }
 
   /** The guards that the profile has, as far as can be told without loading anything. */

@@ -1,9 +1,8 @@
 /** Makes the resource loader of a child find `piPackages`, as under Pi it finds the packages that are installed. */
-import { join } from 'node:path'
 import { runFactory } from '../../../vendor/internals.ts'
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi } from '../../../vendor/types.ts'
-import { readJsonIfSound } from '../../common/json.ts'
+import { readManifest } from '../packages/sources/manifest.ts'
 import { KINDS } from '../packages/sources/resources.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import type { ResolvedPackage } from '../../protocol/packages.ts'
@@ -29,7 +28,7 @@ export function loadedPackages({ resources }: PiHost): ResolvedPackage[] {
 function merge(packages: ResolvedPackage[], found: Pi.ResolvedPaths): Pi.ResolvedPaths {
   const names = new Set<unknown>(packages.map(pkg => pkg.name))
   const isCopy = ({ metadata: { origin, baseDir } }: Pi.ResolvedResource): boolean =>
-    origin === 'package' && baseDir !== undefined && names.has(readJsonIfSound(join(baseDir, 'package.json'))?.name)
+    origin === 'package' && baseDir !== undefined && names.has(readManifest(baseDir).name)
   const merged = { ...found }
   for (const kind of KINDS) {
     const ours = packages.flatMap(({ source, scope, root, ...pkg }) =>

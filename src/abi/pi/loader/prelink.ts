@@ -4,7 +4,8 @@
  */
 import Module from 'node:module'
 import { setImmediate } from 'node:timers/promises'
-import { readJsonIfSound, writeJson } from '../../common/json.ts'
+import * as z from 'zod'
+import { readValid, writeJson } from '../../common/json.ts'
 
 const VERSION = 1
 /** Small, because the load that DSH asks for waits for the batch in hand. */
@@ -60,7 +61,6 @@ export class Prelink {
   }
 
   private stored(): string[] {
-    const { version, modules } = readJsonIfSound(this.file) ?? {}
-    return version === VERSION && Array.isArray(modules) ? modules.map(String) : []
+    return readValid(this.file, z.object({ version: z.literal(VERSION), modules: z.array(z.string()) }))?.modules ?? []
   }
 }

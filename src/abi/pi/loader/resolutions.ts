@@ -8,8 +8,9 @@
 import { hash } from 'node:crypto'
 import { statSync } from 'node:fs'
 import { dirname, join, resolve, sep } from 'node:path'
+import * as z from 'zod'
 import { pluginVersion } from '../../../vendor/manifest.ts'
-import { readJsonIfSound, writeJson } from '../../common/json.ts'
+import { readValid, writeJson } from '../../common/json.ts'
 
 const FORMAT = `1 ${pluginVersion} ${process.version}`
 
@@ -23,6 +24,11 @@ const MAX_ANSWERS = 20_000
 const SAVE_DELAY_MS = 1000
 
 type Answer = [file: string, digest: string]
+
+const fileSchema = z.object({
+  version: z.literal(FORMAT),
+  answers: z.record(z.string(), z.tuple([z.string(), z.string()])),
+})
 
 const RELATIVE = /^\.\.?([/\\]|$)/
 const PACKAGE_NAME = /^(?:@[\w.-]+\/)?[\w-][\w.-]*(?=\/|$)/
@@ -48,8 +54,7 @@ export class Resolutions {
 
   constructor(file: string) {
     this.file = file
-    const stored = readJsonIfSound(file)
-    this.answers = new Map(stored?.version === FORMAT ? Object.entries(Object(stored.answers)) : [])
+    this.answers = new Map(Object.entries(readValid(file, fileSchema)?.answers ?? {}))
     process.on('exit', () => this.save())
   }
 
@@ -57,7 +62,7 @@ export class Resolutions {
   get(rules: string, folder: string, specifier: string): string | undefined {
     const key = `${rules}\0${folder}\0${specifier}`
     const answer = this.answers.get(key)
-    if (typeof answer?.[0] !== 'string' || this.digest(folder, specifier, answer[0]) !== answer[1]) return undefined
+    if (!answer || this.digest(folder, specifier, answer[0]) !== answer[1]) return undefined
     this.used.add(key)
     return answer[0]
   }

@@ -1,17 +1,9 @@
 /** `/pi inspect`, `/pi snapshot` and `/pi update`: their arguments and their answers. */
 import { printable, reportText, verdictLine } from './inspect/text.ts'
 import { withProgress } from './store/progress.ts'
-import type { ResolveOptions } from './resolve/resolve.ts'
+import type { CommandOptions, CommandResult } from './resolve/resolve.ts'
 import { withoutCredentials } from '../../common/url-credentials.ts'
 import { absolutePath } from './sources/source.ts'
-
-export type CommandOptions = ResolveOptions & { cwd: string; signal: AbortSignal }
-
-export interface CommandResult {
-  text: string
-  /** Whether running processes now hold outdated packages. */
-  reload?: boolean
-}
 
 const USAGE = {
   inspect: { form: '/pi inspect <spec> [--json]', least: 1, most: 1 },

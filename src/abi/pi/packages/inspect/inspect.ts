@@ -1,6 +1,6 @@
 /** `/pi inspect`: reports on a spec, and leaves the lock file and the store as they are. */
 import { join } from 'node:path'
-import type { CommandOptions } from '../commands.ts'
+import type { CommandOptions } from '../resolve/resolve.ts'
 import { checkOut } from '../sources/git.ts'
 import { fetchSource } from '../store/install.ts'
 import { GitDependencyError } from '../sources/npm.ts'

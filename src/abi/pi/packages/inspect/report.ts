@@ -4,7 +4,7 @@ import { createRequire } from 'node:module'
 import { dirname, join, relative, sep } from 'node:path'
 import { capabilities } from '../../../protocol/capabilities/index.ts'
 import { scriptsOf, type InstallScript } from '../store/install.ts'
-import { isObject, readJsonIfSound, type JsonObject } from '../../../common/json.ts'
+import { readManifest } from '../sources/manifest.ts'
 import type { Pin } from '../store/lock.ts'
 import { findResources, hasContent, identify, isFile } from '../sources/resources.ts'
 import { Closure, type Finding, type ImportKind, type Location } from './closure.ts'
@@ -99,22 +99,17 @@ function excuseDependencies(findings: Finding[], root: string): Finding[] {
 }
 
 function dependencyNames(root: string): string[] {
-  const { dependencies, optionalDependencies } = manifestOf(root)
-  return Object.keys({ ...Object(dependencies), ...Object(optionalDependencies) })
+  const { dependencies, optionalDependencies } = readManifest(root)
+  return Object.keys({ ...dependencies, ...optionalDependencies })
 }
 
 function grouped<T>(items: T[], key: (item: T) => string): [string, T[]][] {
   return [...Map.groupBy(items, key)].sort(([a], [b]) => (a < b ? -1 : 1))
 }
 
-function manifestOf(root: string): JsonObject {
-  return readJsonIfSound(join(root, 'package.json')) ?? {}
-}
-
 function licenseOf(root: string): string | undefined {
-  const { license, licenses } = manifestOf(root)
-  const names = [license ?? licenses].flat().map(each => (isObject(each) ? each.type : each))
-  return names.filter(each => typeof each === 'string').join(' OR ') || undefined
+  const { license, licenses } = readManifest(root)
+  return (license.length > 0 ? license : licenses).join(' OR ') || undefined
 }
 
 /** The folders of the installed packages that `root` depends on, directly or not. */

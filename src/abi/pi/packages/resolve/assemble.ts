@@ -3,9 +3,10 @@ import { basename } from 'node:path'
 import type { Problem, ResolvedPackage } from '../../../protocol/packages.ts'
 import type { Item } from '../sources/entries.ts'
 import type { LockLocation } from '../store/history.ts'
-import { providePins, settlePins, type Loaded, type PinOutcome, type InstallRequest } from '../store/pins.ts'
+import { providePins, settlePins, type Loaded, type PinOutcome } from '../store/pins.ts'
 import type { Progress } from '../store/progress.ts'
 import { findResources, hasContent, hasFilter, identify, manifestFlaw } from '../sources/resources.ts'
+import type { InstallRequest } from '../sources/source.ts'
 import { openSnapshot } from '../sources/snapshot.ts'
 
 export interface Resolution {

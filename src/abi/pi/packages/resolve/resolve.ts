@@ -16,6 +16,14 @@ export interface ResolveOptions {
   progress(line: string): void
 }
 
+export type CommandOptions = ResolveOptions & { cwd: string; signal: AbortSignal }
+
+export interface CommandResult {
+  text: string
+  /** Whether running processes now hold outdated packages. */
+  reload?: boolean
+}
+
 export async function planProfile({
   entries,
   partial,

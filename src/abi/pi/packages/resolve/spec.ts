@@ -1,11 +1,10 @@
 /** What the spec given to `/pi inspect` or `/pi snapshot` stands for in this profile. */
 import { existsSync } from 'node:fs'
 import { basename } from 'node:path'
-import type { CommandOptions } from '../commands.ts'
 import { findOnDisk } from '../sources/entries.ts'
 import { readLock, revision, type Pin } from '../store/lock.ts'
 import { pinFor } from '../store/pins.ts'
-import { planProfile } from './resolve.ts'
+import { type CommandOptions, planProfile } from './resolve.ts'
 import { absolutePath, parseSource, type Source } from '../sources/source.ts'
 
 export interface Spec {

@@ -1,9 +1,10 @@
 /** Decides whether a project's own extensions, skills, prompts and MCP files may load. The order is Pi's. */
 import { existsSync, realpathSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import * as z from 'zod'
 import { pi } from '../../../../vendor/pi.ts'
 import type { Pi } from '../../../../vendor/types.ts'
-import { readJsonIfSound, writeJson } from '../../../common/json.ts'
+import { readValid, writeJson } from '../../../common/json.ts'
 import { shortHash } from '../../../common/short-hash.ts'
 import { readSettings } from '../sources/pi-settings.ts'
 import { KINDS } from '../sources/resources.ts'
@@ -13,6 +14,8 @@ const GATED = [
   ...['settings.json', 'mcp.json', ...KINDS, 'SYSTEM.md', 'APPEND_SYSTEM.md'].map(name => `.pi/${name}`),
   '.mcp.json',
 ]
+
+const answerSchema = z.object({ version: z.literal(1), trusted: z.boolean() })
 
 export interface TrustOptions {
   cwd: string
@@ -78,7 +81,7 @@ async function decide(cwd: string, gated: string[], options: TrustOptions): Prom
     return decision
   }
   const sessionFile = join(options.home, 'trust', `${shortHash([options.session, cwd])}.json`)
-  const known = stored() ?? readJsonIfSound(sessionFile)?.trusted
+  const known = stored() ?? readValid(sessionFile, answerSchema)?.trusted
   if (typeof known === 'boolean') return known
   // Unreadable settings leave the default, which is to ask.
   const { defaultProjectTrust } = readSettings(pi.getAgentDir(), () => {})

@@ -1,7 +1,7 @@
 /** Unpacks a package exactly as it was published. npm itself renames and rewrites a few files as it installs. */
-import { createHash } from 'node:crypto'
 import { mkdir, readFile, rm } from 'node:fs/promises'
 import { dirname } from 'node:path'
+import ssri from 'ssri'
 import { extract } from 'tar'
 import { downloadArchive, type NpmOptions } from '../sources/npm.ts'
 
@@ -13,12 +13,7 @@ export async function unpackPublished(
   options: NpmOptions,
 ): Promise<void> {
   const archive = await downloadArchive(dirname(folder), spec, options)
-  const bytes = await readFile(archive)
-  const matches = (hash: string) => {
-    const [algorithm = ''] = hash.split('-')
-    return hash === `${algorithm}-${createHash(algorithm).update(bytes).digest('base64')}`
-  }
-  if (integrity && !integrity.split(/\s+/).some(matches)) {
+  if (integrity && !ssri.checkData(await readFile(archive), integrity)) {
     throw new Error('its archive does not have the integrity that was recorded for it; check your registry')
   }
   await mkdir(folder, { recursive: true })

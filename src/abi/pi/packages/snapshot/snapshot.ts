@@ -3,10 +3,11 @@ import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from '
 import { cp, mkdir, rename, rm, symlink } from 'node:fs/promises'
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
 import { unpackPublished } from './archive.ts'
-import type { CommandOptions } from '../commands.ts'
+import type { CommandOptions } from '../resolve/resolve.ts'
 import { buildReport, type Report } from '../inspect/report.ts'
 import { fetchSource, installDependencies } from '../store/install.ts'
-import { isObject, readJsonIfSound, writeJson } from '../../../common/json.ts'
+import { writeJson } from '../../../common/json.ts'
+import { readManifest } from '../sources/manifest.ts'
 import type { Pin } from '../store/lock.ts'
 import type { NpmOptions } from '../sources/npm.ts'
 import { identify, isFile } from '../sources/resources.ts'
@@ -78,8 +79,8 @@ async function gather({ source, root, pin }: Spec, scratch: string, options: Npm
 /** Asks the manifest of whichever project installed `root`: the profile, or Pi's npm folder. */
 function cameFromRegistry(name: string, root: string): boolean {
   const [project = ''] = root.split(`${sep}node_modules${sep}`)
-  const { dependencies } = readJsonIfSound(join(project, 'package.json')) ?? {}
-  const range = isObject(dependencies) ? dependencies[name] : undefined
+  const { dependencies } = readManifest(project)
+  const range = dependencies[name]
   return typeof range === 'string' && !/[:/]/.test(range)
 }
 

@@ -2,11 +2,10 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import type { PackageEntry, Problem } from '../../../protocol/packages.ts'
-import { readJsonIfSound } from '../../../common/json.ts'
-import type { InstallRequest } from '../store/pins.ts'
+import { readManifest } from './manifest.ts'
 import type { Filter } from './resources.ts'
 import { withoutCredentials } from '../../../common/url-credentials.ts'
-import { parseSource, type Source } from './source.ts'
+import { type InstallRequest, parseSource, type Source } from './source.ts'
 
 /** A list of packages, as in `piPackages` or in one of Pi's settings files. */
 export interface Listing {
@@ -78,13 +77,13 @@ export async function findOnDisk(
     return kind === 'pi' && existsSync(checkout) ? realpathSync(checkout) : undefined
   }
   const root = join(base, kind === 'pi' ? 'npm' : '', 'node_modules', source.name)
-  const manifest = readJsonIfSound(join(root, 'package.json'))
+  if (!existsSync(join(root, 'package.json'))) return undefined
+  const { version } = readManifest(root)
   // A copy whose manifest is damaged is still the one that the user means, and loading it reports the damage.
-  if (!manifest) return existsSync(join(root, 'package.json')) ? realpathSync(root) : undefined
-  if (source.wanted && source.wanted !== manifest.version) {
+  if (version && source.wanted && source.wanted !== version) {
     const { default: semver } = await import('semver')
     // A tag such as `latest` can be judged only by the registry, so any installed version stands for it.
-    if (semver.validRange(source.wanted) && !semver.satisfies(String(manifest.version), source.wanted)) return undefined
+    if (semver.validRange(source.wanted) && !semver.satisfies(version, source.wanted)) return undefined
   }
   return realpathSync(root)
 }

@@ -2,9 +2,17 @@
 import { existsSync, lstatSync } from 'node:fs'
 import { copyFile, mkdtemp, rename, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import * as z from 'zod'
 import { readJson, type JsonObject } from '../../../common/json.ts'
-import type { Tree } from '../store/lock.ts'
 import { ProgramError, run } from './run.ts'
+
+/** The `packages` of an npm lock file, keyed by install path. */
+export const treeSchema = z.record(
+  z.string(),
+  z.looseObject({ version: z.string(), integrity: z.string(), resolved: z.string(), optional: z.boolean() }).partial(),
+)
+
+export type Tree = z.output<typeof treeSchema>
 
 export interface NpmOptions {
   /** The profile's folder. Its `.npmrc` applies, as it does to `dsh plugin add`. */
@@ -125,7 +133,7 @@ export function downloadArchive(folder: string, spec: string, options: NpmOption
 }
 
 function readTree(folder: string): Tree {
-  const packages = (readJson(join(folder, 'package-lock.json'))?.packages ?? {}) as Record<string, JsonObject>
+  const packages = treeSchema.parse(readJson(join(folder, 'package-lock.json'))?.packages ?? {})
   delete packages['']
   for (const entry of Object.values(packages)) {
     for (const field of ['funding', 'deprecated', 'license', 'engines']) delete entry[field]

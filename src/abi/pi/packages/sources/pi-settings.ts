@@ -1,9 +1,10 @@
 /** Reads a folder of Pi's, the agent directory or a project's `.pi`, and never writes to it. */
 import { existsSync, readdirSync, statSync } from 'node:fs'
 import { dirname, join, relative, sep } from 'node:path'
+import * as z from 'zod'
 import type { PackageEntry, Problem, ResolvedPackage } from '../../../protocol/packages.ts'
 import type { Listing } from './entries.ts'
-import { isObject, readJson, type JsonObject } from '../../../common/json.ts'
+import { readJson, type JsonObject } from '../../../common/json.ts'
 import { byKind, hasContent, identify, KINDS, manifestFlaw, packageManager } from './resources.ts'
 
 export interface PiFolder {
@@ -13,9 +14,21 @@ export interface PiFolder {
   problems: Problem[]
 }
 
-function isList(value: unknown): value is string[] {
-  return Array.isArray(value) && value.every(item => typeof item === 'string')
-}
+const list = z.array(z.string())
+
+const entrySchema = z.union([
+  z.string().transform(source => ({ source, autoload: true })),
+  z.object({
+    source: z.string(),
+    autoload: z.unknown().optional(),
+    ...Object.fromEntries(KINDS.map(kind => [kind, list.nullish().transform(given => given ?? undefined)])),
+  }),
+])
+
+/** Older settings hold `skills` as an object, which Pi converts. */
+const skillPaths = list.or(
+  z.object({ customDirectories: list.nullish() }).transform(old => old.customDirectories ?? []),
+)
 
 /** Pi's own reader is not used here: it creates a lock folder beside the file. As under Pi, the file may be empty. */
 export function readSettings(folder: string, complain: (fault: string) => void): JsonObject {
@@ -40,23 +53,20 @@ export async function readPiFolder(folder: string, scope: ResolvedPackage['scope
   const listed = settings.packages ?? []
   if (!Array.isArray(listed)) complain(`"packages" in ${file} is not a list`)
   for (const [index, item] of (Array.isArray(listed) ? listed : []).entries()) {
-    const entry: unknown = typeof item === 'string' ? { source: item } : item
-    if (isObject(entry) && typeof entry.source === 'string' && KINDS.every(kind => isList(entry[kind] ?? []))) {
-      // Such an entry only adjusts the filters of a package that is listed elsewhere.
-      if (entry.autoload === false) continue
-      entries.push({ ...Object.fromEntries(KINDS.map(kind => [kind, entry[kind]])), index, source: entry.source })
+    const { data } = entrySchema.safeParse(item)
+    if (data) {
+      const { autoload, ...entry } = data
+      // Without it, an entry only adjusts the filters of a package that is listed elsewhere.
+      if (autoload !== false) entries.push({ ...entry, index })
     } else if (item !== null) {
       complain(`packages[${index}] in ${file} is neither a source nor an object with a source and lists of filters`)
     }
   }
 
   const paths = byKind(kind => {
-    // Older settings hold `skills` as an object, which Pi converts.
-    const value = settings[kind] ?? []
-    const list = isObject(value) && kind === 'skills' ? (value.customDirectories ?? []) : value
-    if (isList(list)) return list.map(path => path.trim()).filter(Boolean)
-    complain(`"${kind}" in ${file} is not a list of paths`)
-    return []
+    const { data } = (kind === 'skills' ? skillPaths : list).safeParse(settings[kind] ?? [])
+    if (!data) complain(`"${kind}" in ${file} is not a list of paths`)
+    return data?.map(path => path.trim()).filter(Boolean) ?? []
   })
   const found = await packageManager(paths, folder).resolve()
   // Pi also finds the skills under `.agents`, which DSH reads by itself.

@@ -3,7 +3,8 @@ import { statSync } from 'node:fs'
 import { basename, dirname, extname, join } from 'node:path'
 import { pi } from '../../../../vendor/pi.ts'
 import type { Pi } from '../../../../vendor/types.ts'
-import { readJson, readJsonIfSound } from '../../../common/json.ts'
+import { readJson } from '../../../common/json.ts'
+import { readManifest } from './manifest.ts'
 
 export const KINDS = ['extensions', 'skills', 'prompts', 'themes'] as const
 export type Kind = (typeof KINDS)[number]
@@ -61,8 +62,8 @@ export function isFile(path: string): boolean {
 }
 
 function folderEntry(folder: string): string[] {
-  const { main } = readJsonIfSound(join(folder, 'package.json')) ?? {}
-  const stems = typeof main === 'string' ? [main, join(main, 'index'), 'index'] : ['index']
+  const { main } = readManifest(folder)
+  const stems = main ? [main, join(main, 'index'), 'index'] : ['index']
   const files = stems.flatMap(stem => ['', '.js', '.ts', '.mjs', '.mts', '.cjs'].map(end => join(folder, stem + end)))
   return files.filter(isFile).slice(0, 1)
 }
@@ -73,9 +74,6 @@ export function identify(root: string, fallback?: string): { name: string; versi
     const stem = basename(root, extname(root))
     return { name: stem === 'index' ? basename(dirname(root)) : stem }
   }
-  const { name, version } = readJsonIfSound(join(root, 'package.json')) ?? {}
-  return {
-    name: typeof name === 'string' && name ? name : (fallback ?? basename(root)),
-    ...(typeof version === 'string' && { version }),
-  }
+  const { name, version } = readManifest(root)
+  return { name: name || (fallback ?? basename(root)), ...(version !== undefined && { version }) }
 }

@@ -2,11 +2,22 @@
 import { createHash } from 'node:crypto'
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { isObject, readJson, readJsonIfSound, writeJson } from '../../../common/json.ts'
+import * as z from 'zod'
+import { readJson, readValid, writeJson } from '../../../common/json.ts'
 import { shortHash } from '../../../common/short-hash.ts'
 
 export const SNAPSHOT_FILE = 'pi2dsh-snapshot.json'
 export const SNAPSHOT_VERSION = 1
+
+const recordSchema = z
+  .object({
+    snapshotVersion: z.literal(SNAPSHOT_VERSION),
+    root: z.string(),
+    local: z.boolean().catch(false),
+    report: z.object({ name: z.string(), source: z.string() }),
+    files: z.record(z.string(), z.string()),
+  })
+  .refine(({ root, files }) => root === 'package' || root in files)
 
 /** Looking at a folder, or keeping it in git, adds these. Nothing loads them. */
 const BYSTANDERS = new Set(['.DS_Store', 'Thumbs.db'])
@@ -46,14 +57,13 @@ export async function openSnapshot(path: string, home: string): Promise<Snapshot
   } catch (error) {
     throw refusal((error as Error).message)
   }
-  const { snapshotVersion, files, root, local, report } = record
-  if (typeof snapshotVersion === 'number' && snapshotVersion > SNAPSHOT_VERSION) {
-    throw new Error(`is a snapshot of version ${snapshotVersion}, which this plugin cannot read; update the plugin`)
-  }
-  const isRoot = typeof root === 'string' && (root === 'package' || (isObject(files) && root in files))
-  if (snapshotVersion !== SNAPSHOT_VERSION || !isObject(files) || !isObject(report) || !isRoot) {
-    throw refusal(`${SNAPSHOT_FILE} lacks its snapshotVersion, root, report or files`)
-  }
+  if (Number(record.snapshotVersion) > SNAPSHOT_VERSION)
+    throw new Error(
+      `is a snapshot of version ${record.snapshotVersion}, which this plugin cannot read; update the plugin`,
+    )
+  const { data } = recordSchema.safeParse(record)
+  if (!data) throw refusal(`${SNAPSHOT_FILE} lacks its snapshotVersion, root, report or files`)
+  const { files, root, local, report } = data
 
   // Hashing takes seconds for a large package. A write always moves a file's ctime, so equal stats spare it.
   const present = listFiles(folder)
@@ -64,7 +74,7 @@ export async function openSnapshot(path: string, home: string): Promise<Snapshot
     stats.map(({ ino, size, mtimeMs, ctimeMs }) => [ino, size, mtimeMs, ctimeMs]),
   ])
   const cache = join(home, 'cache', 'snapshots', `${shortHash(folder)}.json`)
-  if (readJsonIfSound(cache)?.stamp !== stamp) {
+  if (!readValid(cache, z.object({ version: z.literal(1), stamp: z.literal(stamp) }))) {
     const there = new Set(present)
     const faults = [
       ...present.flatMap(name => {
@@ -78,6 +88,6 @@ export async function openSnapshot(path: string, home: string): Promise<Snapshot
     // A second write within one tick of the file system's clock would leave the stats as they are.
     if (stats.every(({ ctimeMs }) => Date.now() - ctimeMs > 2000)) writeJson(cache, { version: 1, stamp })
   }
-  const note = `snapshot of ${String(report.source)}; its ${present.length} files are as recorded`
-  return { root: join(folder, root), name: String(report.name), local: local === true, note }
+  const note = `snapshot of ${report.source}; its ${present.length} files are as recorded`
+  return { root: join(folder, root), name: report.name, local, note }
 }

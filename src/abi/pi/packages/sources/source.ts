@@ -37,6 +37,12 @@ export interface LocalSource extends Identified {
 export type RemoteSource = NpmSource | GitSource
 export type Source = RemoteSource | LocalSource
 
+/** A source that the store has to supply. */
+export interface InstallRequest {
+  source: RemoteSource
+  allowScripts: boolean
+}
+
 const NPM_SPEC = /^((?:@[\w~][\w.~-]*\/)?[a-z\d~][\w.~-]*|@[\w~][\w.~-]*\/[\w.~-]+)\s*(?:@\s*([\w\s.^~<>=|*+-]*))?$/i
 const SCRIPT_FILE = /\.[cm]?[jt]sx?$/i
 

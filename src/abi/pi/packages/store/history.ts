@@ -1,8 +1,9 @@
 /** What this machine knows about the pins of one lock file. The file is also that lock's claim on the store. */
 import { join } from 'node:path'
-import { isObject, readJsonIfSound, writeJson } from '../../../common/json.ts'
+import * as z from 'zod'
+import { readValid, writeJson } from '../../../common/json.ts'
 import { shortHash } from '../../../common/short-hash.ts'
-import { type Pin } from './lock.ts'
+import { pinSchema } from './lock.ts'
 
 /** A profile or a project, with its lock file. */
 export interface LockLocation {
@@ -13,31 +14,31 @@ export interface LockLocation {
   lockFile: string
 }
 
-export interface Installed {
-  pin: Pin
-  folder: string
-  /** The entry that it was installed for, from `signature`. */
-  entry: string
-}
+/** `entry` is the one that it was installed for, from `signature`. */
+const installedSchema = z.object({ pin: pinSchema, folder: z.string(), entry: z.string() })
 
-export interface PackageHistory {
+const packageSchema = z.object({
   /** The store folder of the pin in the lock file. */
-  current?: string
+  current: z.string().optional(),
   /** The last install that loaded. */
-  good?: Installed
+  good: installedSchema.optional(),
   /** The install that was given up for `good`. It is not tried again until its entry changes or an update asks. */
-  rejected?: { entry: string; revision: string; reason?: string; told?: boolean }
-}
+  rejected: z
+    .object({ entry: z.string(), revision: z.string(), reason: z.string().optional(), told: z.boolean().optional() })
+    .optional(),
+})
 
-export type History = Record<string, PackageHistory>
+const historySchema = z.object({ version: z.literal(1), packages: z.record(z.string(), packageSchema) })
+
+export type Installed = z.output<typeof installedSchema>
+export type History = z.output<typeof historySchema>['packages']
 
 function historyFile({ home, lockFile }: LockLocation): string {
   return join(home, 'claims', `lock-${shortHash(lockFile)}.json`)
 }
 
 export function readHistory(location: LockLocation): History {
-  const { version, packages } = readJsonIfSound(historyFile(location)) ?? {}
-  return version === 1 && isObject(packages) ? (packages as History) : {}
+  return readValid(historyFile(location), historySchema)?.packages ?? {}
 }
 
 export function writeHistory(location: LockLocation, packages: History): void {

@@ -3,9 +3,10 @@ import { existsSync } from 'node:fs'
 import { mkdir, rename, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { checkOut } from '../sources/git.ts'
-import { isObject, readJson, readJsonIfSound, type JsonObject } from '../../../common/json.ts'
-import type { Pin, Tree } from './lock.ts'
-import { installTree, runScripts, type NpmOptions } from '../sources/npm.ts'
+import { readJson, type JsonObject } from '../../../common/json.ts'
+import { readManifest } from '../sources/manifest.ts'
+import type { Pin } from './lock.ts'
+import { installTree, runScripts, type NpmOptions, type Tree } from '../sources/npm.ts'
 import type { NpmSource, RemoteSource } from '../sources/source.ts'
 import { exclusively, folderName, markReady, openFolder, packageRoot, storePath, withScratch } from './store.ts'
 
@@ -85,14 +86,14 @@ function installScripts(folder: string, source: RemoteSource, tree: Tree): Insta
 
 /** `prepare` runs for a checkout, never for a published package. */
 export function scriptsOf(root: string, checkout: boolean): InstallScript[] {
-  const { name = 'the package', scripts, gypfile } = readJsonIfSound(join(root, 'package.json')) ?? {}
-  const commands = isObject(scripts) ? { ...scripts } : {}
-  if (gypfile !== false && !commands.preinstall && existsSync(join(root, 'binding.gyp'))) {
+  const { name = 'the package', scripts, gypfile } = readManifest(root)
+  const commands = { ...scripts }
+  if (gypfile && !commands.preinstall && existsSync(join(root, 'binding.gyp'))) {
     commands.install ??= 'node-gyp rebuild'
   }
   return ['preinstall', 'install', 'postinstall', ...(checkout ? ['prepare'] : [])]
     .filter(stage => commands[stage])
-    .map(stage => ({ package: String(name), stage, command: String(commands[stage]) }))
+    .map(stage => ({ package: name, stage, command: String(commands[stage]) }))
 }
 
 function wrapper(source: NpmSource, version: string): JsonObject {

@@ -1,21 +1,34 @@
 /** The lock file: what each npm and git entry resolved to. It is meant to be shared, so it names no machine. */
 import { rmSync } from 'node:fs'
-import { isObject, readJson, writeJson } from '../../../common/json.ts'
+import * as z from 'zod'
+import { readJson, writeJson } from '../../../common/json.ts'
 import { shortHash } from '../../../common/short-hash.ts'
+import { treeSchema } from '../sources/npm.ts'
 
 const LOCK_VERSION = 1
 
-/** The `packages` of an npm lock file, keyed by install path. */
-export type Tree = Record<string, { version?: string; integrity?: string; resolved?: string; optional?: boolean }>
-
-export interface Pin {
+export const pinSchema = z.object({
   /** The canonical source that was resolved. The pin holds for as long as the entry says the same. */
-  source: string
-  version?: string
-  integrity?: string
-  commit?: string
-  tree: Tree
-}
+  source: z.string().regex(/^(?:npm|git):\S(?:.*\S)?$/),
+  version: z
+    .string()
+    .regex(/^\d+\.\d+\.\d+[\w.+-]*$/)
+    .optional(),
+  integrity: z
+    .string()
+    .regex(/^sha\d+-\S/)
+    .optional(),
+  commit: z
+    .string()
+    .regex(/^[\da-f]{40,64}$/)
+    .optional(),
+  tree: treeSchema,
+})
+
+const npmPin = pinSchema.required({ version: true, integrity: true })
+const gitPin = pinSchema.required({ commit: true })
+
+export type Pin = z.output<typeof pinSchema>
 
 /** Pins by the `id` of their source. */
 export type Lock = Record<string, Pin>
@@ -35,22 +48,14 @@ export function readLock(file: string): Lock {
     throw new Error(`${file} has lockVersion ${lockVersion}, which this plugin cannot read; update the plugin`)
   }
   if (lockVersion !== LOCK_VERSION) throw new Error(`${file} lacks "lockVersion": ${LOCK_VERSION}; ${remedy}`)
-  if (!isObject(packages)) throw new Error(`${file} lacks "packages"; ${remedy}`)
-  for (const [id, pin] of Object.entries(packages)) {
-    const field = faultyField(id, pin)
+  const pins = z.record(z.string(), z.unknown()).safeParse(packages).data
+  if (!pins) throw new Error(`${file} lacks "packages"; ${remedy}`)
+  for (const [id, pin] of Object.entries(pins)) {
+    const issue = (id.startsWith('git:') ? gitPin : npmPin).safeParse(pin).error?.issues[0]
+    const field = /^(?:npm|git):\S+$/.test(id) ? issue && String(issue.path[0] ?? 'source') : 'npm: or git: key'
     if (field) throw new Error(`${file} has no valid "${field}" for ${id}; ${remedy}`)
   }
-  return packages as Lock
-}
-
-function faultyField(id: string, pin: unknown): string | undefined {
-  const matches = (value: unknown, pattern: RegExp) => typeof value === 'string' && pattern.test(value)
-  if (!/^(?:npm|git):\S+$/.test(id)) return 'npm: or git: key'
-  if (!isObject(pin) || !matches(pin.source, /^(?:npm|git):\S(?:.*\S)?$/)) return 'source'
-  if (!isObject(pin.tree) || !Object.values(pin.tree).every(isObject)) return 'tree'
-  if (id.startsWith('git:')) return matches(pin.commit, /^[\da-f]{40,64}$/) ? undefined : 'commit'
-  if (!matches(pin.version, /^\d+\.\d+\.\d+[\w.+-]*$/)) return 'version'
-  return matches(pin.integrity, /^sha\d+-\S/) ? undefined : 'integrity'
+  return pins as Lock
 }
 
 /** With no pin left the file goes too, which tells DSH that a start has nothing to clean up. */

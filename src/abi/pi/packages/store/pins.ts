@@ -1,15 +1,11 @@
 /** Decides which install of each npm and git entry runs: the pinned one, a new one, or the last one that loaded. */
+import pLimit from 'p-limit'
 import type { Problem } from '../../../protocol/packages.ts'
 import { readHistory, writeHistory, type History, type Installed, type LockLocation } from './history.ts'
 import { fingerprint, readLock, revision, writeLock, type Lock, type Pin } from './lock.ts'
 import { withProgress, type Progress } from './progress.ts'
-import type { RemoteSource } from '../sources/source.ts'
+import type { InstallRequest, RemoteSource } from '../sources/source.ts'
 import { exclusively, folderName, isReady, openFolder, sweep } from './store.ts'
-
-export interface InstallRequest {
-  source: RemoteSource
-  allowScripts: boolean
-}
 
 export interface PinOutcome {
   ready?: Installed & { root: string; skippedScripts: string[] }
@@ -112,14 +108,6 @@ async function installAndPin(
   return { pin, folder, entry: signature(request) }
 }
 
-async function inParallel<T>(items: T[], task: (item: T) => Promise<void>): Promise<void> {
-  const queue = items.values()
-  const work = async () => {
-    for (const item of queue) await task(item)
-  }
-  await Promise.all(Array.from({ length: PARALLEL_INSTALLS }, work))
-}
-
 /**
  * One outcome for each request. With nothing missing it takes no lock and starts no program.
  * When `complete`, the requests are all that the location lists, and other pins are dropped. Throws if the lock is damaged.
@@ -150,7 +138,7 @@ export async function providePins(
     const names = missing.map(request => request.source.canonical).join(', ')
     await withProgress(progress, names ? `installing ${names}` : 'waiting for an install in another process', () =>
       edit(location, (fresh, save) =>
-        inParallel(survey(fresh), async request => {
+        pLimit(PARALLEL_INSTALLS).map(survey(fresh), async request => {
           const { id } = request.source
           const pinned = fresh.lock[id]
           try {
@@ -226,7 +214,7 @@ export interface Move {
 export function movePins(location: LockLocation, requests: InstallRequest[], signal: AbortSignal): Promise<Move[]> {
   return edit(location, async (files, save) => {
     const moves = requests.map((request): Move => ({ request, from: files.lock[request.source.id] }))
-    await inParallel(moves, async move => {
+    await pLimit(PARALLEL_INSTALLS).map(moves, async move => {
       try {
         const before = files.history[move.request.source.id]?.current
         const { pin, folder } = await installAndPin(location, move.request, files, undefined, signal)

@@ -7,12 +7,20 @@ import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, renameSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { basename, join } from 'node:path'
-import { readJsonIfSound, writeJson } from '../../../common/json.ts'
+import * as z from 'zod'
+import { readValid, writeJson } from '../../../common/json.ts'
 import { shortHash } from '../../../common/short-hash.ts'
 import { fingerprint, type Pin } from './lock.ts'
 import type { RemoteSource } from '../sources/source.ts'
 
 const READY_FILE = 'pi2dsh-ready.json'
+const readySchema = z.object({ version: z.literal(1), skippedScripts: z.array(z.string()) })
+const claimSchema = z.object({
+  version: z.number(),
+  pid: z.number().optional().catch(undefined),
+  owner: z.string().catch(''),
+  folders: z.array(z.string()).catch([]),
+})
 const used = new Set<string>()
 
 /** The store folder of a pin. What install scripts build is tied to Node's ABI, and optional packages to the CPU. */
@@ -55,9 +63,9 @@ export function openFolder(
     const file = join(home, 'claims', `process-${process.pid}.json`)
     writeJson(file, { version: 1, pid: process.pid, folders: [...used].map(each => basename(each)) })
   }
-  const { skippedScripts } = readJsonIfSound(join(path, READY_FILE)) ?? {}
+  const { skippedScripts } = readValid(join(path, READY_FILE), readySchema) ?? {}
   const root = packageRoot(path, source)
-  return Array.isArray(skippedScripts) && existsSync(root) ? { root: realpathSync(root), skippedScripts } : undefined
+  return skippedScripts && existsSync(root) ? { root: realpathSync(root), skippedScripts } : undefined
 }
 
 /** Runs `task` in an empty private folder on the store's file system, and removes what is left of it. */
@@ -120,10 +128,10 @@ async function readClaims(home: string): Promise<Set<string> | undefined> {
   const claimed = new Set<string>()
   for (const name of list(join(home, 'claims')).filter(each => each.endsWith('.json'))) {
     const file = join(home, 'claims', name)
-    const { version, pid, owner, folders } = readJsonIfSound(file) ?? {}
-    if (typeof version === 'number' && version > 1) return undefined
-    const live = typeof pid === 'number' ? isAlive(pid) : typeof owner === 'string' && existsSync(owner)
-    if (live && Array.isArray(folders)) for (const folder of folders) claimed.add(folder)
+    const { version = 1, pid, owner = '', folders = [] } = readValid(file, claimSchema) ?? {}
+    if (version > 1) return undefined
+    const live = pid === undefined ? existsSync(owner) : isAlive(pid)
+    if (live) for (const folder of folders) claimed.add(folder)
     else await discard(file)
   }
   return claimed
