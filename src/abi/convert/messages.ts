@@ -1,8 +1,7 @@
 /** Messages between DSH's shape and Pi's. Images are attachments in DSH and inline in Pi, so callers supply a store. */
 import type { CallId, ContentBlock, ImageBlock, Message, MessageId, TokenUsage } from '@deepseek-ai/dsh-llm'
 import type { PiAi } from '../../vendor/types.ts'
-import type { CustomMessage } from '../protocol/api.ts'
-import type { Content } from '../protocol/loop.ts'
+import type { CustomMessage, Content } from '../protocol/loop.ts'
 import { type NamedCall, parseArguments } from './native-tools.ts'
 import { toReplay } from './replay.ts'
 

@@ -1,37 +1,34 @@
-/** The extension process: makes itself look like the `pi` command to packages, then serves DSH. */
+/** The extension process: makes itself look like the `pi` command to packages, builds its parts, then serves DSH. */
 import { writeFile } from 'node:fs'
 import { Socket } from 'node:net'
 import { join } from 'node:path'
 import { configureHttp } from '../../vendor/internals.ts'
-import { root } from '../../vendor/pi.ts'
-import type { DshApi, PiApi } from '../protocol/api.ts'
-import { Channel } from '../protocol/channel.ts'
+import { pi, root } from '../../vendor/pi.ts'
+import type { LoadOptions, LoadReport } from '../protocol/api.ts'
 import { linePort } from '../protocol/line-port.ts'
 import { CHANNEL_FD } from '../protocol/supervision.ts'
 import { serveChildren } from './children/index.ts'
+import { serveSpawned } from './children/spawn/parent.ts'
 import { serveCommands } from './commands/commands.ts'
-import { ownDetachedChildren } from './process/detached.ts'
-import { PiHost } from './host.ts'
+import { prepareImports } from './loader/modules.ts'
+import { Resources } from './loader/resources.ts'
+import { patchCompaction, serveCompaction } from './loop/compaction.ts'
+import { type LoopParts, PiLoop } from './loop/loop.ts'
+import { rehearse } from './loop/rehearsal.ts'
 import { serveLoops } from './loop/serve.ts'
 import { serveMcp } from './mcp/index.ts'
-import { serveModels, settleLogins } from './models/index.ts'
-import { prepareImports } from './loader/modules.ts'
+import { toPiModel } from './models/host-routes.ts'
+import { Models } from './models/index.ts'
+import { resolvePackages } from './packages/resolve/resolve.ts'
+import { DshChannel } from './process/channel.ts'
+import { ownDetachedChildren } from './process/detached.ts'
 import { captureOutput } from './process/output.ts'
-import { renewQuotas } from './loader/quotas.ts'
-import { rehearse } from './loop/rehearsal.ts'
-import { serveSessions } from './session/session.ts'
 import { isBusy, markCallbacks } from './process/supervise.ts'
-
-const features = [
-  captureOutput,
-  renewQuotas,
-  serveSessions,
-  serveLoops,
-  serveCommands,
-  serveModels,
-  serveMcp,
-  serveChildren,
-]
+import { loadProject } from './session/project.ts'
+import { commandActions } from './session/replacement.ts'
+import { Sessions } from './session/sessions.ts'
+import { createUi } from './ui/context.ts'
+import { createDialogs } from './ui/dialogs.ts'
 
 /** Given to a process that starts ahead of need. */
 const [earlyHome] = process.argv.slice(2)
@@ -43,26 +40,66 @@ ownDetachedChildren()
 // When memory runs out, Linux should end this process before DSH.
 if (process.platform === 'linux') writeFile('/proc/self/oom_score_adj', '500', () => {})
 
+let startingModels: Promise<Models> | undefined
+
+/** Waits for a refresh that is under way. Its new token is the only valid one, and must reach auth.json. */
+const settleLogins = async (): Promise<void> => (await startingModels)?.runtime.settleCredentialWrites()
+
 const socket = new Socket({ fd: CHANNEL_FD })
 // A package may replace `process.exit`.
 const exit = process.exit.bind(process)
 const leave = (): void => void settleLogins().finally(() => exit())
 socket.on('end', leave).on('close', leave)
-
-const channel = new Channel<DshApi, PiApi>(linePort(socket, () => exit(1)))
+const channel = new DshChannel(linePort(socket, () => exit(1)))
 
 let idle = true
 const preparing = earlyHome && prepareImports(earlyHome, () => idle)
 
-channel.serve({
-  ping: () => ({ busy: isBusy() }),
-  async load(options) {
-    idle = false
-    await preparing
-    const host = new PiHost(channel, options)
-    for (const serve of features) serve(host)
-    if (options.surface === 'web') await rehearse(host)
-    markCallbacks()
-    return host.load()
-  },
-})
+async function load(given: LoadOptions): Promise<LoadReport> {
+  idle = false
+  await preparing
+  const options = { ...given, progress: (line: string) => channel.tell.progress(line) }
+  const { home } = options.places
+  captureOutput(channel, home)
+
+  // The core, each part built on those above it.
+  const directory = (): string => sessions.current?.loop.directory ?? resources.cwd
+  const resources: Resources = new Resources({ channel, options, directory, changed: () => sessions.announce() })
+  const loops = new Map<string, PiLoop>()
+  const models = await (startingModels = Models.create({ channel, resources, loops }, home))
+  const loopParts: LoopParts = { channel, resources, loops, adoptModel: (...args) => models.adopt(...args) }
+  const sessions: Sessions = new Sessions({
+    channel,
+    options,
+    resources,
+    loadProject: id => loadProject({ channel, options, resources }, id, createDialogs(channel, id)),
+    modelOptions: selection => models.sessionOptions(selection),
+    follow: (...args) => patchCompaction(channel, new PiLoop(loopParts, ...args)),
+    bindings: async session => ({
+      ...(await createUi(channel, resources, options.surface, session)),
+      commandContextActions: commandActions({ channel, resources, sessions, home }, session),
+    }),
+  })
+  channel.serve({ close: reason => sessions.close({ reason }).then(settleLogins) })
+
+  // The features, by name. None knows of another, so their order does not matter.
+  serveChildren({ ...loopParts, models, root: () => loops.get(sessions.current?.id ?? '') }, sessions)
+  serveCommands(channel, resources, sessions, options)
+  serveCompaction(channel, loops)
+  serveLoops(channel, loops)
+  serveMcp(channel, resources, sessions)
+  const listening = serveSpawned({ channel, resources, sessions, models }, home)
+
+  if (options.surface === 'web') {
+    const model = toPiModel('x', 'x', { id: 'x', name: 'x', input: ['text'], levels: [] })
+    await rehearse(loopParts, { model, modelRuntime: models.runtime })
+    ;(await import('./ui/page/index.ts')).warmUp()
+  }
+  markCallbacks()
+  pi.initTheme()
+  const outcome = await resources.load(await resolvePackages(options))
+  await Promise.all([models.publish(options.surface), listening])
+  return { ...sessions.contributions, ...outcome }
+}
+
+channel.serve({ ping: () => ({ busy: isBusy() }), load })

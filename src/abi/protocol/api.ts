@@ -2,8 +2,7 @@
  * The calls that concern a process and its session as a whole. Each feature adds its own calls to `PiApi` and `DshApi`
  * by declaration merging. An `id` is always the id of a DSH session.
  */
-import type { Pi, PiAi } from '../../vendor/types.ts'
-import type { HostState, ActiveTools } from './loop.ts'
+import type { Pi } from '../../vendor/types.ts'
 import type { PackageEntry, Places, Problem, ResolvedPackage } from './packages.ts'
 
 /** Who can answer a dialog: the web page, another question provider of DSH, a terminal, or nobody. */
@@ -65,44 +64,6 @@ export interface LoadReport extends Contributions {
   stale: boolean
 }
 
-export interface SessionInfo {
-  id: string
-  reason: Pi.SessionStartEvent['reason']
-  /** The session that this one was forked from. */
-  parent?: string
-  title?: string
-  /** The keys of the conversation in DSH's log, oldest first. */
-  keys: string[]
-  host: HostState
-}
-
-/** One item of DSH's conversation. `key` ties it to the entry that mirrors it in the side file. */
-export type HistoryItem = MessageItem | CompactionItem
-
-export interface MessageItem {
-  key: string
-  time: number
-  message: PiAi.UserMessage | PiAi.AssistantMessage | PiAi.ToolResultMessage | CustomMessage
-}
-
-export interface CompactionItem {
-  key: string
-  time: number
-  summary: string
-  /** The keys of what the summary replaces. */
-  shadowed: string[]
-  tokensBefore: number
-}
-
-export interface CustomMessage {
-  role: 'custom'
-  customType: string
-  content: PiAi.UserMessage['content']
-  display: boolean
-  details?: unknown
-  timestamp: number
-}
-
 export interface Notice {
   level: 'info' | 'warning' | 'error'
   text: string
@@ -121,10 +82,6 @@ export type Dialog = { title: string } & (
 /** Served by the extension process. */
 export interface PiApi {
   load(options: LoadOptions): LoadReport
-  /** Starts Pi's session; returns when `session_start` and `resources_discover` are done. */
-  open(session: SessionInfo): Contributions
-  /** The tools that the open session wants the model to have, unless DSH has been sent the same ones. */
-  changedTools(): ActiveTools | undefined
   /** Emits `session_shutdown` if a session is open. The process is ended next. */
   close(reason: 'quit' | 'reload'): void
   /** Runs a command or a prompt template, by Pi's name, and returns what it told the user. */
@@ -148,8 +105,6 @@ export interface DshApi {
   /** A package asked to quit. */
   shutdown(id: string): void
   contribute(contributions: Contributions): void
-  /** Sends the conversation from position `from` of `SessionInfo.keys` on. */
-  history(id: string, from: number, receive: (item: HistoryItem) => void): void
   rename(id: string, title: string): void
   notify(id: string, notice: Notice): void
   /** The answer's text, or nothing when the user dismissed the dialog. */

@@ -41,8 +41,13 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
 
+/** JSON escapes a surrogate only when it stands alone. An escaped backslash is matched so as to be stepped over. */
+const HALF_CHARACTER = /(\\\\)|\\ud[89a-f][\da-f]{2}/g
+
+/** Leaves out half characters, as Pi's providers do. A model's server refuses each later request that holds one. */
 function encode(value: unknown): string | undefined {
-  const json: string | undefined = JSON.stringify(value)
+  let json: string | undefined = JSON.stringify(value)
+  if (json?.includes('\\ud')) json = json.replace(HALF_CHARACTER, '$1')
   if (json && json.length > MAX_MESSAGE_LENGTH) {
     throw new RangeError(`pi2dsh: a message is over the limit of ${MAX_MESSAGE_LENGTH / 2 ** 20} MB; send less at once`)
   }

@@ -3,10 +3,12 @@
  *
  * DSH drives. Pi's real loop runs beside it, and waits at two points: before each request, and after each turn's tools.
  * It takes the model's answer and the results of native tools from DSH, so Pi's own code emits every event.
+ *
+ * A message about a turn names it by DSH's number, so that the receiver can tell one that is late. `state.ts` in each
+ * side's `loop/` says what each message does in each phase.
  */
 import type { StreamChunk, ToolCallBlock } from '@deepseek-ai/dsh-llm'
 import type { PiAi } from '../../vendor/types.ts'
-import type { CustomMessage } from './api.ts'
 import type { ModelSelection } from './models.ts'
 
 export type Content = (PiAi.TextContent | PiAi.ImageContent)[]
@@ -31,6 +33,8 @@ export interface HostState {
   tools?: ToolSpec[]
   model?: ModelSelection
   movedTo?: MovedTo
+  /** The keys of DSH's conversation, if it may have grown without Pi since the session opened. */
+  keys?: string[]
 }
 
 /** The tools that the model should have. */
@@ -39,6 +43,15 @@ export interface ActiveTools {
   own: (ToolSpec & { sequential: boolean; hidden: boolean; package?: string })[]
   /** Pi's names of the native tools that are active and not overridden. */
   native: string[]
+}
+
+export interface CustomMessage {
+  role: 'custom'
+  customType: string
+  content: PiAi.UserMessage['content']
+  display: boolean
+  details?: unknown
+  timestamp: number
 }
 
 /** A message that goes into DSH's log. `key` is its message id there. */
@@ -60,9 +73,16 @@ export interface Advance {
 /** A system prompt, as the pieces to put around DSH's own prompt. `['', '']` leaves that prompt as it is. */
 export type PromptParts = string[]
 
-export type Plan = { messages: KeyedMessage[]; activeTools?: ActiveTools } & (
-  { next: 'request'; system: PromptParts } | { next: 'settled'; aborted: boolean; failure?: string }
+export type Plan = { activeTools?: ActiveTools } & (
+  | { next: 'request'; system: PromptParts; messages: KeyedMessage[] }
+  | { next: 'settled'; aborted: boolean; failure?: string }
 )
+
+/** Why a turn is over before Pi's run is. */
+export interface TurnFailure {
+  aborted: boolean
+  message: string
+}
 
 /** The conversation as Pi wants it sent: DSH's messages by key, and changed ones in full. */
 export interface ContextRewrite {
@@ -86,9 +106,13 @@ export const callIdOf = (ticket: string): string => ticket.replace(/#again\d+$/,
 /** A call in an answer, as Pi gets it. With `argumentsError`, Pi refuses it before any guard. */
 export type ShownCall = ToolCallBlock & { argumentsError?: string }
 
-export interface ToolCall {
-  /** Names this call in later messages. For a call in the model's last answer, it is the call's id. */
+export interface CallRef {
+  turn: number
+  /** For a call in the model's last answer, it is the call's id. */
   ticket: string
+}
+
+export interface ToolCall extends CallRef {
   /** Set for a call that Pi's loop does not know: from Code Mode, a subagent or another plugin. */
   detached?: { id: string; name: string; arguments: Arguments; native: boolean; parentId?: string; movedTo: MovedTo }
 }
@@ -131,39 +155,44 @@ declare module './api.ts' {
   interface PiApi {
     sync(id: string, host: HostState): void
     /** Lets Pi run until it wants a request or has settled. */
-    advance(id: string, input: Advance): Plan
-    /** Runs Pi's context hooks. `key` names the answer that is about to come. */
-    request(id: string, key: string): RequestPlan
+    advance(id: string, turn: number, input: Advance): Plan
+    /** Runs Pi's context hooks, a second time if DSH has compacted. `key` names the answer that is about to come. */
+    request(id: string, turn: number, key: string): RequestPlan
     /** Hands over part of the answer. `restart` begins a new attempt. */
-    feed(id: string, chunks: StreamChunk[], restart: boolean): void
+    feed(id: string, turn: number, chunks: StreamChunk[], restart: boolean): void
     /** Hands over the rest of the answer, and returns its content if `message_end` replaced it. */
-    finish(id: string, chunks: StreamChunk[]): PiAi.AssistantMessage['content'] | undefined
-    /** DSH's turn has been cancelled. */
-    interrupt(id: string): void
-    /** DSH's turn is over. Returns when Pi has settled or has asked for another turn. */
-    end(id: string, failure: { aborted: boolean; message: string } | undefined): void
-    /** Another plugin has kept these messages from the model. */
+    finish(id: string, turn: number, chunks: StreamChunk[]): PiAi.AssistantMessage['content'] | undefined
+    /** The turn has been cancelled. */
+    interrupt(id: string, turn: number): void
+    /** The turn is over. Without a failure, Pi's run goes on in the next. Returns when Pi has settled or asked for that. */
+    end(id: string, turn: number, failure: TurnFailure | undefined): void
+    /** The user has removed from the queue what Pi asked for after `turn`. */
+    declineWake(id: string, turn: number): void
+    /** DSH will not log these messages, so Pi is to forget them. */
     refused(id: string, keys: string[]): void
     /** How many messages wait in DSH's inbox. */
     queued(id: string, count: number): void
-    judge(id: string, call: ToolCall): Verdict
+    /** Returns what the `tool_call` handlers make of a call. */
+    checkCall(id: string, call: ToolCall): Verdict
     /** Runs an allowed tool of the extension process. */
-    run(id: string, ticket: string, signal: AbortSignal): Outcome
-    /** Gives the result of an allowed call that DSH ran or refused itself. */
-    settle(id: string, ticket: string, result: ToolResult): Outcome
-    /** Like `settle`, for a result that DSH logs without waiting for Pi. */
-    inform(id: string, ticket: string, result: ToolResult): void
-    httpRequest(id: string, request: HttpRequest): HttpRequest
-    httpResponse(id: string, status: number, headers: Record<string, string>): void
-    httpEvent(id: string, data: unknown): void
+    runCall(id: string, call: CallRef, signal: AbortSignal): Outcome
+    /** Gives the result of an allowed call that DSH ran or refused itself to the `tool_result` handlers. */
+    checkResult(id: string, call: CallRef, result: ToolResult): Outcome
+    /** Like `checkResult`, for a result that DSH logs without waiting for Pi. */
+    tellResult(id: string, call: CallRef, result: ToolResult): void
+    httpRequest(id: string, turn: number, request: HttpRequest): HttpRequest
+    httpResponse(id: string, turn: number, status: number, headers: Record<string, string>): void
+    httpEvent(id: string, turn: number, data: unknown): void
   }
 
   interface DshApi {
-    /** Pi has started a run by itself and waits for a turn. */
-    wake(id: string): void
-    cancel(id: string): void
-    /** Logs a message that starts no run, as soon as the log can take it, unless DSH has it already. */
+    /** Pi's run waits for a turn. `turn` is the last one that Pi knows of. */
+    wake(id: string, turn: number): void
+    cancel(id: string, turn: number): void
+    /** Logs a message that starts no step, as soon as the log can take it, unless DSH has it already. */
     append(id: string, message: KeyedMessage): void
+    /** A command or an `input` handler has used up these prompts. */
+    handled(id: string, keys: string[]): void
     /** Runs a native tool for `ctx.executeTool`; Pi's guards have already seen the call. */
     runNative(id: string, call: NestedCall, signal: AbortSignal): ToolResult
   }

@@ -1,5 +1,35 @@
-/** The calls that replace a session and that compact one. */
-import type { Pi } from '../../vendor/types.ts'
+/** The calls that open a session, replace it and compact it. */
+import type { Pi, PiAi } from '../../vendor/types.ts'
+import type { ActiveTools, CustomMessage, HostState } from './loop.ts'
+
+export interface SessionInfo {
+  id: string
+  reason: Pi.SessionStartEvent['reason']
+  /** The session that this one was forked from. */
+  parent?: string
+  title?: string
+  /** The keys of the conversation in DSH's log, oldest first. */
+  keys: string[]
+  host: HostState
+}
+
+/** One item of DSH's conversation. `key` ties it to the entry that mirrors it in the side file. */
+export type HistoryItem = MessageItem | CompactionItem
+
+export interface MessageItem {
+  key: string
+  time: number
+  message: PiAi.UserMessage | PiAi.AssistantMessage | PiAi.ToolResultMessage | CustomMessage
+}
+
+export interface CompactionItem {
+  key: string
+  time: number
+  summary: string
+  /** The keys of what the summary replaces. */
+  shadowed: string[]
+  tokensBefore: number
+}
 
 export type SessionTarget =
   | { reason: 'new' }
@@ -19,6 +49,10 @@ export type CompactionChoice = { cancel: true } | { summary: string } | { instru
 
 declare module './api.ts' {
   interface PiApi {
+    /** Starts Pi's session; returns when `session_start` and `resources_discover` are done. */
+    open(session: SessionInfo): Contributions
+    /** The tools that the open session wants the model to have, unless DSH has been sent the same ones. */
+    changedTools(): ActiveTools | undefined
     /** Opens the session that `createSession` named, in the process that asked for it. */
     reopen(session: SessionInfo): Contributions
     beforeCompact(id: string, request: CompactionRequest, signal: AbortSignal): CompactionChoice
@@ -27,6 +61,8 @@ declare module './api.ts' {
   }
 
   interface DshApi {
+    /** Sends the conversation from position `from` of `SessionInfo.keys` on. */
+    history(id: string, from: number, receive: (item: HistoryItem) => void): void
     /** Stops the turn of session `id`, gets the target ready to take this process, and returns the target's id. */
     createSession(id: string, target: SessionTarget): string
     /** Hands this process to the target, and returns when its `session_start` is done. */

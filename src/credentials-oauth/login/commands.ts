@@ -85,7 +85,7 @@ export class LoginCommands {
   ): Promise<string> {
     const stored = await settledLogins()
     // The session's packages may register providers when it starts.
-    await this.ctx.get('pi2dsh')?.sessionOf(agent)?.ready()
+    await this.ctx.get('pi2dsh')?.sessions.of(agent)?.ready()
     const dialog = new LoginDialog(this.ctx, agent, signal)
     try {
       return await this.routes.link.run(async running => {

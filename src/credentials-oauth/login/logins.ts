@@ -6,12 +6,6 @@ import { readLogins, settledLogins } from '../routes/auth-file.ts'
 import { providerOf } from './references.ts'
 import type { Routes } from '../routes/routes.ts'
 
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    pi2dshLogins: Logins
-  }
-}
-
 /** The names of the main plans, for as long as no process has listed their routes. */
 const PLANS = new Map([
   ['openai-codex', 'OpenAI Codex'],

@@ -1,7 +1,6 @@
 /** The `pi2dsh-credentials` row: Pi's logins as the credential references `PI2DSH_OAUTH_<PROVIDER>`. */
 import type { Context } from '@deepseek-ai/cordis'
 import { answerReferences, type ReferenceMethods } from '../../abi/dsh/compat/seams/credentials.ts'
-import type { Logins } from '../login/logins.ts'
 import { isLoginReference, providerOf } from '../login/references.ts'
 
 export const name = 'pi2dsh-credentials'
@@ -10,7 +9,7 @@ const SOURCE = 'pi-login'
 
 function loginMethods(ctx: Context): ReferenceMethods {
   // Looked up for each call: were it injected, this row would be pending, with a warning, while that one is off.
-  const logins = (): Logins => {
+  const logins = (): Context['pi2dshLogins'] => {
     const service = ctx.get('pi2dshLogins')
     if (!service) throw new Error('pi2dsh: PI2DSH_OAUTH_* references need the pi2dsh-login row, which is not running')
     return service

@@ -16,9 +16,17 @@ import { toLevel, toResolvedModel } from '../../abi/convert/efforts.ts'
 import { fromHost } from '../../abi/dsh/compat/log.ts'
 import { imagesOf } from '../../abi/dsh/session/images.ts'
 import { messageOf } from '../../abi/protocol/channel.ts'
-import type { ModelRequest } from '../../abi/protocol/models.ts'
+import type { ModelRequest, PiRoute } from '../../abi/protocol/models.ts'
 import { settledLogins } from './auth-file.ts'
-import type { Routes } from './routes.ts'
+import type { ProcessLink } from './process-link.ts'
+
+interface Routes {
+  link: ProcessLink
+  names: { providerOf(route: string): string | undefined }
+  get(provider: string | undefined): PiRoute | undefined
+  update(fetch: string[]): Promise<void>
+  updateIfStale(): Promise<void>
+}
 
 export class PiAdapter extends LlmAdapter {
   private readonly ctx: Context

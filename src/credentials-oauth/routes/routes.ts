@@ -2,8 +2,8 @@
 import { statSync, unwatchFile, watchFile } from 'node:fs'
 import { join } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
-import { placesOf } from '../../abi/dsh/compat/profile.ts'
-import type { Host } from '../../abi/dsh/main.ts'
+import { placesOf, profileOf } from '../../abi/dsh/compat/profile.ts'
+import type { Service } from '../../abi/dsh/session/sessions.ts'
 import type { ExtensionProcess } from '../../abi/dsh/process/process.ts'
 import { agentDir } from '../../abi/common/home.ts'
 import { shortHash } from '../../abi/common/short-hash.ts'
@@ -14,12 +14,6 @@ import { authFile, readLogins, settledLogins } from './auth-file.ts'
 import { ProcessLink } from './process-link.ts'
 import { type Known, RouteCache } from './route-cache.ts'
 import { RouteNames } from './route-names.ts'
-
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    pi2dshRoutes: Routes
-  }
-}
 
 /** How soon a login made by Pi or by another DSH shows here. */
 const WATCH_INTERVAL_MS = 1000
@@ -45,7 +39,7 @@ export class Routes {
     this.cache = new RouteCache(placesOf(ctx))
     this.known = this.cache.read()
     this.names = new RouteNames(ctx, new PiAdapter(ctx, this))
-    this.link = new ProcessLink(ctx, host => this.adopt(host))
+    this.link = new ProcessLink(ctx, service => this.adopt(service, profileOf(ctx) === 'web'))
     const changed = (): void => void this.reread().catch(() => {})
     ctx.effect(() => {
       const watched = [authFile(), modelsFile()]
@@ -131,15 +125,14 @@ export class Routes {
     this.offer()
   }
 
-  private adopt(host: Host): void {
-    const packages = shortHash([host.config.piPackages, host.config.importPiSettings])
+  private adopt({ packages }: Service, hasPicker: boolean): void {
     if (packages !== this.known.packages && this.reports.keys().every(running => !running.alive)) {
       this.known = { routes: this.known.routes.filter(route => !route.grounds.includes('package')) }
     }
     this.known.packages = packages
     this.offer()
     // Only a process can name the providers in models.json.
-    if (host.profile === 'web' && modelsFileTime() !== undefined) this.updateIfStale().catch(() => {})
+    if (hasPicker && modelsFileTime() !== undefined) this.updateIfStale().catch(() => {})
   }
 
   private offer(): void {

@@ -5,13 +5,18 @@ import type { SessionId } from '@deepseek-ai/dsh-session'
 import { messageOf } from '../../protocol/channel.ts'
 import type { ChildInfo } from '../../protocol/children.ts'
 import { dsh } from '../compat/port/index.ts'
-import type { Host } from '../main.ts'
 import { widensSandbox } from './workspace.ts'
+import type { Problems } from '../process/problems.ts'
 
 /** As in Pi, packages set their own limits. This one stops a recursion that has none. */
 const MAX_DEPTH = 16
 
-export async function createChildAgent(host: Host, root: Agent, parent: Agent, child: ChildInfo): Promise<AgentHandle> {
+export async function createChildAgent(
+  problems: Problems,
+  root: Agent,
+  parent: Agent,
+  child: ChildInfo,
+): Promise<AgentHandle> {
   const { cwd, label, model } = child
   try {
     // Imported on first use: most sessions have no children, and a composition need not hold this package.
@@ -21,7 +26,7 @@ export async function createChildAgent(host: Host, root: Agent, parent: Agent, c
     if (await widensSandbox(root, cwd)) {
       policy = { ...policy, sandboxMode: 'read-only' }
       const message = `a child agent in ${cwd} can only read, because that folder is outside the session's workspace. To let it write, give the session full access with /permission.`
-      host.report({ severity: 'warning', message }, root.id)
+      problems.report({ severity: 'warning', message }, root.id)
     }
     const lineage = await dsh.children.lineage(parent, root, depth)
     // The root owns every descendant, because in Pi a session outlives the one whose tool created it.

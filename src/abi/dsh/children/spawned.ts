@@ -9,21 +9,16 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { Channel } from '../../protocol/channel.ts'
 import type { Inheritance, SpawnedApi } from '../../protocol/children.ts'
 import { linePort } from '../../protocol/line-port.ts'
-import type { Host } from '../main.ts'
 import { streamHost } from '../models/host-routes.ts'
 import type { ExtensionProcess } from '../process/process.ts'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Problems } from '../process/problems.ts'
 
 /** A process that takes longer is taken to be blocked, as it is in `execSync('pi …')`. */
 const ANSWER_MS = 1000
 
-const connections = new WeakMap<ExtensionProcess, Set<Socket>>()
-
-/** Whether a spawned Pi is running, which would end with the process. */
-export const hasSpawned = (running: ExtensionProcess): boolean => Boolean(connections.get(running)?.size)
-
-export function serveSpawned(host: Host, running: ExtensionProcess): void {
+export function serveSpawned(ctx: Context, problems: Problems, running: ExtensionProcess): void {
   const sockets = new Set<Socket>()
-  connections.set(running, sockets)
   let last: Inheritance | undefined
   let folder: string | undefined
 
@@ -36,8 +31,10 @@ export function serveSpawned(host: Host, running: ExtensionProcess): void {
 
   const server = createServer(socket => {
     const channel = new Channel<object, SpawnedApi>(linePort(socket, () => socket.destroy()))
-    channel.serve({ inherit, streamHost: (...args) => streamHost(host.ctx, ...args) })
+    channel.serve({ inherit, streamHost: (...args) => streamHost(ctx, ...args) })
     sockets.add(socket)
+    // The spawned Pi would end with the process, so that is not idle meanwhile.
+    void running.channel.hold(() => new Promise(closed => socket.on('close', closed)))
     socket.on('close', () => {
       sockets.delete(socket)
       channel.close(new Error('the spawned Pi has ended'))
@@ -63,5 +60,5 @@ export function serveSpawned(host: Host, running: ExtensionProcess): void {
       // Synchronous, because DSH may be about to exit.
       if (folder) rmSync(folder, { recursive: true, force: true })
     })
-    .catch(error => host.reportFailure(error))
+    .catch(error => problems.reportFailure(error))
 }

@@ -1,16 +1,13 @@
 /** `/pi logs [name]`. */
-import { SHARED_LOG } from '../../common/logs.ts'
-import type { Host } from '../main.ts'
-import type { Session } from '../session/session.ts'
+import { type Logs, SHARED_LOG } from '../../common/logs.ts'
+import type { PackageStatus } from '../../protocol/api.ts'
 
 const LINES_OF_ONE = 200
 const LINES_OF_EACH = 20
 const MAX_LINE_LENGTH = 1000
 
-export function showLogs(host: Host, session: Session | undefined, typed: string): string {
-  const { logs } = host
+export function showLogs(logs: Logs, packages: PackageStatus[], typed: string): string {
   const written = logs.names()
-  const { packages } = host.status(session)
   // The folder also holds the logs of other profiles, and of packages that are no longer listed.
   const current = packages.length > 0 ? [...packages.map(({ name }) => name), SHARED_LOG] : written
   const show = (name: string, count: number): string => {

@@ -1,5 +1,4 @@
 /** `/pi` and its subcommands. */
-import { join } from 'node:path'
 import type { CommandDefinition, CommandInvocation } from '@deepseek-ai/dsh-commands'
 import { pluginVersion } from '../../../vendor/manifest.ts'
 import { PI_VERSION } from '../../../vendor/locate.ts'
@@ -8,11 +7,37 @@ import type { PackageStatus } from '../../protocol/api.ts'
 import { capabilities } from '../../protocol/capabilities/index.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import { showLogs } from './logs.ts'
-import { describeProblem, type Host } from '../main.ts'
 import type { Session } from '../session/session.ts'
+import type { Context } from '@deepseek-ai/cordis'
+import { describeProblem, type Problems } from '../process/problems.ts'
+import type { Logs } from '../../common/logs.ts'
+import type { Pool } from '../process/pool.ts'
+import type { SetAside } from '../process/set-aside.ts'
+import type { Halt } from '../safety/halt.ts'
+import type { Sessions } from '../session/sessions.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Events {
+    /** `/pi status` is being written. A feature may add lines about the session. */
+    'pi2dsh/status'(session: Session | undefined, lines: string[]): void
+  }
+}
+
+interface Parts {
+  ctx: Context
+  pool: Pool
+  problems: Problems
+  logs: Logs
+  setAside: SetAside
+  halt: Halt
+  sessions: Sessions
+  /** The file in which to list packages, if none is listed yet. */
+  emptyConfig: string | undefined
+  reload(first: Session | undefined): Promise<void>
+}
 
 type Subcommand = (
-  host: Host,
+  parts: Parts,
   session: Session | undefined,
   args: string,
   signal: AbortSignal,
@@ -20,7 +45,7 @@ type Subcommand = (
 
 function describePackage(status: PackageStatus, session: Session | undefined, setAside: boolean): string[] {
   const command = (name: string): string => {
-    const dshName = session?.commands.dshName(name) ?? name
+    const dshName = session?.commandNames.entries().find(([, piName]) => piName === name)?.[0] ?? name
     return dshName === name ? `/${name}` : `/${dshName} (Pi's /${name})`
   }
   const { name, version, scope, extensions, tools, commands, prompts, skills, events, notes } = status
@@ -34,24 +59,21 @@ function describePackage(status: PackageStatus, session: Session | undefined, se
   ]
 }
 
-async function status(host: Host, session: Session | undefined): Promise<string> {
+async function status(parts: Parts, session: Session | undefined): Promise<string> {
   await session?.ready()
-  const { packages, problems } = host.status(session)
+  const [packages, problems] = [parts.sessions.packagesOf(session), parts.problems.all]
   const lines = [`pi2dsh ${pluginVersion}, Pi ${PI_VERSION}`]
   for (const pkg of packages) {
     const own = problems.filter(problem => problem.package === pkg.name)
-    lines.push('', ...describePackage(pkg, session, host.setAside.names.includes(pkg.name)))
+    lines.push('', ...describePackage(pkg, session, parts.setAside.names.includes(pkg.name)))
     lines.push(...own.map(({ severity, message }) => `  ${severity}: ${message}`))
   }
-  if (packages.length === 0 && !host.hasPackages && host.halt.mistakes.length === 0)
-    lines.push(
-      '',
-      `No package is loaded. List some under piPackages in ${join(host.places.profile, 'cordis.patch.yml')}.`,
-    )
-  host.ctx.emit('pi2dsh/status', session, lines)
+  if (packages.length === 0 && parts.emptyConfig && parts.halt.mistakes.length === 0)
+    lines.push('', `No package is loaded. List some under piPackages in ${parts.emptyConfig}.`)
+  parts.ctx.emit('pi2dsh/status', session, lines)
   const others = problems.filter(problem => !packages.some(({ name }) => name === problem.package))
   if (others.length > 0) lines.push('', ...others.map(problem => `${problem.severity}: ${describeProblem(problem)}`))
-  const halted = host.halt.reason(session?.agent)
+  const halted = parts.halt.reason(session?.agent)
   if (halted) throw new Error([halted, '', ...lines].join('\n'))
   return lines.join('\n')
 }
@@ -77,30 +99,30 @@ function matrix(args: string): string {
 
 const packageCommand =
   (name: 'inspect' | 'snapshot' | 'update'): Subcommand =>
-  async (host, session, args, signal) => {
+  async (parts, session, args, signal) => {
     const cwd = session?.cwd ?? process.cwd()
-    const { text, reload } = await host.withProcess(({ channel }) =>
+    const { text, reload } = await parts.pool.withAny(({ channel }) =>
       channel.call.packageCommand(name, args, cwd, signal),
     )
-    if (reload) await host.reload(session)
+    if (reload) await parts.reload(session)
     return text
   }
 
 const SUBCOMMANDS: Record<string, Subcommand> = {
   status,
-  matrix: (_host, _session, args) => matrix(args),
+  matrix: (_parts, _session, args) => matrix(args),
   inspect: packageCommand('inspect'),
   snapshot: packageCommand('snapshot'),
   update: packageCommand('update'),
-  logs: (host, session, args) => showLogs(host, session, args),
-  async reload(host, session, args) {
+  logs: ({ logs, sessions }, session, args) => showLogs(logs, sessions.packagesOf(session), args),
+  async reload(parts, session, args) {
     if (args) throw new Error('Usage: /pi reload')
-    await host.reload(session)
-    return `Reloaded. ${await status(host, session)}`
+    await parts.reload(session)
+    return `Reloaded. ${await status(parts, session)}`
   },
 }
 
-export function installPiCommand(host: Host): void {
+export function installPiCommand(parts: Parts): void {
   const names = Object.keys(SUBCOMMANDS)
   const command: CommandDefinition = {
     name: 'pi',
@@ -114,17 +136,17 @@ export function installPiCommand(host: Host): void {
       if (!names.includes(name))
         return { kind: 'error', text: `/pi has no such subcommand. Use one of: ${names.join(', ')}.` }
       try {
-        return { kind: 'success', text: await SUBCOMMANDS[name]!(host, host.sessionOf(agent), args, signal) }
+        return { kind: 'success', text: await SUBCOMMANDS[name]!(parts, parts.sessions.of(agent), args, signal) }
       } catch (error) {
         return { kind: 'error', text: redact(messageOf(error)) }
       }
     },
   }
-  host.ctx.inject(['commands'], ({ commands }) => {
+  parts.ctx.inject(['commands'], ({ commands }) => {
     try {
       commands.register(command)
     } catch (error) {
-      host.reportFailure(`/pi is not available: ${messageOf(error)}`)
+      parts.problems.reportFailure(`/pi is not available: ${messageOf(error)}`)
     }
   })
 }

@@ -1,8 +1,11 @@
-/** Registers Pi skills with DSH's skill service, for one agent. */
+/** Registers Pi skills with DSH's skill service, for a session and for DSH's subagents of it. */
 import { dirname } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-skill'
 import type { SkillInfo } from '../../protocol/api.ts'
+import type { Problems } from '../process/problems.ts'
+import type { Sessions } from '../session/sessions.ts'
+import type { Session } from '../session/session.ts'
 
 /** Pi only warns about a name that is not lower-case words joined by hyphens; DSH refuses it. */
 const dshSkillName = (name: string): string =>
@@ -11,7 +14,7 @@ const dshSkillName = (name: string): string =>
     .match(/[a-z0-9]+/g)
     ?.join('-') ?? 'pi-skill'
 
-export class Skills {
+class Skills {
   private readonly ctx: Context
   /** By DSH's name. */
   private readonly registered = new Map<string, { skill: SkillInfo; dispose(): void }>()
@@ -24,10 +27,6 @@ export class Skills {
   /** A skill that is the same object as before stays registered. */
   set(skills: SkillInfo[]): void {
     const registry = this.ctx.get('skills')
-    if (!registry && skills.length > 0) {
-      const message = 'this DSH profile has no skill service, so the skills of Pi packages are not offered'
-      this.ctx.get('pi2dsh')?.report({ severity: 'warning', message })
-    }
     if (!registry) return
     // Of two skills with one name, the first is used.
     const wanted = new Map(skills.toReversed().map(skill => [dshSkillName(skill.name), skill]))
@@ -51,4 +50,18 @@ export class Skills {
       this.registered.set(name, { skill, dispose })
     }
   }
+}
+
+export function installSkills(ctx: Context, problems: Problems, sessions: Sessions): void {
+  const skillsOf = new WeakMap<Session, Skills>()
+  ctx.on('pi2dsh/contributions', (session, { skills }) => {
+    const message = 'this DSH profile has no skill service, so the skills of Pi packages are not offered'
+    if (skills.length > 0 && !ctx.get('skills')) problems.report({ severity: 'warning', message })
+    if (!skillsOf.has(session)) skillsOf.set(session, new Skills(session.scope.ctx))
+    skillsOf.get(session)!.set(skills)
+  })
+  ctx.on('pi2dsh/subagent', agent => {
+    const skills = sessions.of(agent)?.contributions?.skills
+    if (skills?.length) new Skills(sessions.scopeOf(agent)).set(skills)
+  })
 }

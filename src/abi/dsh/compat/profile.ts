@@ -4,6 +4,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { defaultDataDir } from '../../common/home.ts'
 import type { Places } from '../../protocol/packages.ts'
 import { entriesOf } from './rows.ts'
+import type { Surface } from '../../protocol/api.ts'
 
 export type Profile = 'headless' | 'web' | 'other'
 
@@ -19,6 +20,13 @@ export function profileOf(ctx: Context): Profile {
 /** Whether a program drives this DSH, over a protocol that has no questions. It has the service for them all the same. */
 export const servesProgram = (ctx: Context): boolean =>
   hasRow(ctx, '@deepseek-ai/dsh-sdk-jsonrpc-server', '@deepseek-ai/dsh-acp')
+
+export function surfaceOf(ctx: Context): Surface {
+  const profile = profileOf(ctx)
+  if (profile === 'headless') return process.stdin.isTTY && process.stderr.isTTY ? 'terminal' : 'none'
+  if (profile === 'web') return 'web'
+  return ctx.get('userQuestions') && !servesProgram(ctx) ? 'questions' : 'none'
+}
 
 export function placesOf(ctx: Context): Places {
   const homePath = ctx.get('dshHomePath') as ((...segments: string[]) => string) | undefined

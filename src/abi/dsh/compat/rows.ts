@@ -1,12 +1,9 @@
 /** The rows of the profile, as DSH's loader holds them and as the user wrote them. */
 import { readFileSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
-import { parseArgs } from 'node:util'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Places } from '../../protocol/packages.ts'
 import { loadOptionalPatches } from './port/imports.ts'
-
-export const PATCH_FILE = 'cordis.patch.yml'
+import { patchPaths } from '../../common/home.ts'
 
 export type Row = Record<string, unknown>
 
@@ -31,10 +28,8 @@ export function entriesOf(ctx: Context): Entry[] {
 export const ownEntry = (ctx: Context): Entry | undefined => (ctx.fiber as { entry?: Entry }).entry
 
 /** The files in which the user changes rows. The loader has only their outcome, without what DSH skipped or replaced. */
-export function patchFiles({ home, profile }: Places): PatchFile[] {
-  const { patch = [] } = parseArgs({ options: { patch: { type: 'string', multiple: true } }, strict: false }).values
-  const paths = [join(profile, PATCH_FILE), join(dirname(home), PATCH_FILE), ...patch.map(path => resolve(`${path}`))]
-  return paths.flatMap(path => {
+export function patchFiles(places: Places): PatchFile[] {
+  return patchPaths(places).flatMap(path => {
     try {
       return [{ path, text: readFileSync(path, 'utf8'), patches: (loadOptionalPatches?.('dsh', path) ?? []) as Row[] }]
     } catch {

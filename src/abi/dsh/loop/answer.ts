@@ -7,15 +7,17 @@ import { abortable } from '../../common/abortable.ts'
 import { type HttpHooks, withHttpHooks } from '../compat/seams/http.ts'
 import { dsh } from '../compat/port/index.ts'
 import { redispatch } from '../compat/seams/redispatch.ts'
-import type { Host } from '../main.ts'
 import { imagesOf } from '../session/images.ts'
 import type { ExtensionProcess } from '../process/process.ts'
-import type { DshLoop } from './loop.ts'
+import type { ToolSet } from '../tools/tool-set.ts'
 import { restoreCall, rewriteMessages } from './rewrite.ts'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@deepseek-ai/dsh-agent'
 
 export interface Attempt {
-  host: Host
-  conversation: DshLoop
+  ctx: Context
+  loop: { id: string; agent: Agent; tools: ToolSet }
+  turn: number
   channel: ExtensionProcess['channel']
   plan: RequestPlan
   /** The system prompt that Pi wants now. */
@@ -24,30 +26,25 @@ export interface Attempt {
   next(): AsyncIterable<StreamChunk>
   /** Takes what to do before Pi hears that the turn was cancelled or has failed. */
   onCut(send: () => void): void
+  onAnswer(calls: [callId: string, ticket: string][], truncated: boolean): void
 }
 
-async function open({
-  host,
-  conversation,
-  channel,
-  plan,
-  system,
-  options,
-  next,
-}: Attempt): Promise<AsyncIterable<StreamChunk>> {
-  const { ctx } = host
+async function open(attempt: Attempt): Promise<AsyncIterable<StreamChunk>> {
+  const { ctx, loop, turn, channel, plan, system, options, next } = attempt
   const rewritten =
-    plan.rewrite && (await rewriteMessages(conversation, options.messages, plan.rewrite, imagesOf(ctx, options)))
+    plan.rewrite && (await rewriteMessages(loop, options.messages, plan.rewrite, imagesOf(ctx, options)))
   const messages = rewritten ?? options.messages
   const prompt = dsh.log.promptChange({ system: options.system, messages }, system)
   const send = rewritten || prompt ? () => redispatch(ctx, options, { messages, ...prompt }) : next
 
-  const { id } = conversation
+  const { id } = loop
   const hooks: HttpHooks = {}
   const wait = <T>(work: Promise<T>): Promise<T> => abortable(work, options.signal!)
-  if (plan.hooks.payload || plan.hooks.headers) hooks.request = request => wait(channel.call.httpRequest(id, request))
-  if (plan.hooks.response) hooks.response = (status, headers) => wait(channel.call.httpResponse(id, status, headers))
-  if (plan.hooks.streamEvents) hooks.event = data => wait(channel.call.httpEvent(id, data))
+  if (plan.hooks.payload || plan.hooks.headers)
+    hooks.request = request => wait(channel.call.httpRequest(id, turn, request))
+  if (plan.hooks.response)
+    hooks.response = (status, headers) => wait(channel.call.httpResponse(id, turn, status, headers))
+  if (plan.hooks.streamEvents) hooks.event = data => wait(channel.call.httpEvent(id, turn, data))
   return Object.keys(hooks).length > 0 ? withHttpHooks(hooks, send) : send()
 }
 
@@ -73,9 +70,9 @@ function replacing(ends: BlockEnd[], blocks: ContentBlock[]): StreamChunk[] {
   return chunks
 }
 
-export async function* relay(attempt: Attempt): AsyncIterable<StreamChunk> {
-  const { conversation, channel, plan, options } = attempt
-  const { id, tools } = conversation
+export async function* streamAnswer(attempt: Attempt): AsyncIterable<StreamChunk> {
+  const { loop, turn, channel, plan, options } = attempt
+  const { id, tools } = loop
   const { deltas, messageEnd } = plan.hooks
   /** Unless a handler wants each delta, a block crosses once: whole, or as far as it got when the answer is cut off. */
   let unsent: StreamChunk[] = []
@@ -86,7 +83,7 @@ export async function* relay(attempt: Attempt): AsyncIterable<StreamChunk> {
   let finish: StreamChunk = { type: 'finish', reason: { kind: 'stop' } }
   let first = true
   const send = (): void => {
-    if (unsent.length > 0) channel.tell.feed(id, unsent.splice(0), first)
+    if (unsent.length > 0) channel.tell.feed(id, turn, unsent.splice(0), first)
     first = false
   }
   attempt.onCut(send)
@@ -119,8 +116,8 @@ export async function* relay(attempt: Attempt): AsyncIterable<StreamChunk> {
   // DSH may try again, so Pi hears of a failure only when the turn has ended with it.
   if (finish.type === 'finish' && 'failure' in finish.reason) return yield* [...held, finish]
   // An attempt with no chunks still has to wipe the one before it.
-  if (first) channel.tell.feed(id, [], true)
-  const finishing = channel.call.finish(id, [...unsent.splice(0), finish]).catch(() => undefined)
+  if (first) channel.tell.feed(id, turn, [], true)
+  const finishing = channel.call.finish(id, turn, [...unsent.splice(0), finish]).catch(() => undefined)
   const replaced = messageEnd && (await abortable(finishing, options.signal!))
   tools.expectBatch(
     replaced ? replaced.flatMap(part => (part.type === 'toolCall' ? part.name : [])) : calls.map(call => call.name),
@@ -134,6 +131,6 @@ export async function* relay(attempt: Attempt): AsyncIterable<StreamChunk> {
       blocks,
     )
   } else yield* held
-  conversation.expectCalls(finish.type === 'finish' && finish.reason.kind === 'max-tokens' ? [] : tickets)
+  attempt.onAnswer(tickets, finish.type === 'finish' && finish.reason.kind === 'max-tokens')
   yield finish
 }

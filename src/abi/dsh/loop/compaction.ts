@@ -9,9 +9,10 @@ import { abortable } from '../../common/abortable.ts'
 import { eventsOf, keyOf, messageOfEvent, pluginMessage } from '../compat/log.ts'
 import { isRedispatch, redispatch } from '../compat/seams/redispatch.ts'
 import { compactionOf } from '../session/history.ts'
-import type { Host } from '../main.ts'
 import type { DshLoop } from './loop.ts'
 import type { ExtensionProcess } from '../process/process.ts'
+import type { Sessions } from '../session/sessions.ts'
+import type { Loops } from './loops.ts'
 
 /** In web each preset has an engine of its own. */
 function engineOf(ctx: Context, agent: Agent): CompactionEngine {
@@ -27,18 +28,17 @@ function reasonOf(agent: Agent): CompactionReason {
   return last === 'turn/end' ? 'manual' : 'threshold'
 }
 
-export function installCompaction(host: Host): void {
-  const { ctx } = host
+export function installCompaction(ctx: Context, sessions: Sessions, loops: Loops): void {
   /** The process that was asked about the compaction that a session has under way. */
   const asked = new Map<string, ExtensionProcess>()
 
   async function* summarize(
-    conversation: DshLoop,
+    loop: DshLoop,
     options: GenerateOptions,
     next: () => AsyncIterable<StreamChunk>,
   ): AsyncIterable<StreamChunk> {
-    const { id, agent } = conversation
-    const running = await conversation.connect()
+    const { id, agent } = loop
+    const running = await loop.connect()
     if (!running) return yield* next()
     asked.set(id, running)
     const ids = new Set<string | undefined>(options.messages.map(message => message.id))
@@ -61,13 +61,12 @@ export function installCompaction(host: Host): void {
   }
 
   ctx.on('llm/stream', (options, next) => {
-    const conversation =
-      options.purpose === 'compaction' && !isRedispatch(options) && host.conversations.get(options.sessionId ?? '')
-    return conversation ? summarize(conversation, options, next) : next()
+    const loop = options.purpose === 'compaction' && !isRedispatch(options) && loops.get(options.sessionId ?? '')
+    return loop ? summarize(loop, options, next) : next()
   })
 
   ctx.on('session/event', (session, event) => {
-    const running = asked.get(session.id) ?? host.sessions.get(session.id)?.process
+    const running = asked.get(session.id) ?? sessions.get(session.id)?.process
     if (!running) return
     if (event.type === 'compaction/end') {
       asked.delete(session.id)
@@ -81,12 +80,12 @@ export function installCompaction(host: Host): void {
   ctx.on('pi2dsh/process', running =>
     running.channel.serve({
       async compact(id, inTurn, signal) {
-        const conversation = host.conversations.get(id)!
-        const { agent } = conversation
+        const loop = loops.get(id)!
+        const { agent } = loop
         const engine = engineOf(ctx, agent)
         if (inTurn) {
           // Inside a turn, this trigger is the one that compacts whatever the size.
-          const result = await conversation.betweenSteps(stopped =>
+          const result = await loop.betweenSteps(stopped =>
             engine.compactIfNeeded(agent, 'context-overflow', AbortSignal.any([signal, stopped])),
           )
           return result !== null

@@ -3,10 +3,10 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { AssembleContext, PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
 import type { HostState } from '../../protocol/loop.ts'
 import { renderPrompt } from '../compat/port/imports.ts'
-import type { Host } from '../main.ts'
-import { currentModel } from '../models/index.ts'
+import type { Selections } from '../models/selections.ts'
 import { movedTo } from '../tools/directory.ts'
 import type { ToolSet } from '../tools/tool-set.ts'
+import type { Context } from '@deepseek-ai/cordis'
 
 const ours = new WeakSet<AssembleContext>()
 
@@ -14,13 +14,15 @@ const ours = new WeakSet<AssembleContext>()
 export const isOwnAssembly = (context: AssembleContext): boolean => ours.has(context)
 
 export class HostStateReader {
-  private readonly host: Host
+  private readonly ctx: Context
+  private readonly selections: Selections
   private readonly agent: Agent
   private readonly tools: ToolSet
   private sent: HostState = {}
 
-  constructor(host: Host, agent: Agent, tools: ToolSet) {
-    this.host = host
+  constructor(ctx: Context, agent: Agent, tools: ToolSet, selections: Selections) {
+    this.ctx = ctx
+    this.selections = selections
     this.agent = agent
     this.tools = tools
   }
@@ -29,7 +31,7 @@ export class HostStateReader {
   assemble(signal?: AbortSignal): Promise<PromptAssembly> {
     const context = { agent: this.agent, scope: this.agent, ...(signal && { signal }) }
     ours.add(context)
-    return this.host.ctx.systemPrompt.assemble(context)
+    return this.ctx.systemPrompt.assemble(context)
   }
 
   forget(): void {
@@ -41,14 +43,14 @@ export class HostStateReader {
     const now = {
       prompt: renderPrompt(assembly),
       tools: this.tools.piSpecs,
-      model: await currentModel(this.host, this.agent, assembly),
+      model: await this.selections.current(this.agent, assembly.variables),
     }
     this.sent = now
     return {
       prompt: now.prompt === sent.prompt ? undefined : now.prompt,
       tools: now.tools === sent.tools ? undefined : now.tools,
       model: JSON.stringify(now.model) === JSON.stringify(sent.model) ? undefined : now.model,
-      movedTo: movedTo(this.host.ctx, this.agent),
+      movedTo: movedTo(this.ctx, this.agent),
     }
   }
 }

@@ -1,239 +1,280 @@
-/** Drives Pi's loop from the steps of one DSH agent. `protocol/loop.ts` describes the exchange. */
+/** Drives Pi's loop from the steps of one DSH agent. `protocol/loop.ts` describes the exchange, and `state.ts` decides. */
 import { addAbortListener } from 'node:events'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent, PreStepDecision } from '@deepseek-ai/dsh-agent'
 import type { GenerateOptions, LlmCallConfig, StreamChunk, UserMessage } from '@deepseek-ai/dsh-llm'
 import type { TurnEndReason } from '@deepseek-ai/dsh-session'
 import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
-import { eventsOf, pluginMessage } from '../compat/log.ts'
-import type { KeyedMessage, HostState, Plan, RequestPlan, Verdict } from '../../protocol/loop.ts'
 import { abortable } from '../../common/abortable.ts'
+import type { CallRef, HostState, KeyedMessage, Plan, RequestPlan, Verdict } from '../../protocol/loop.ts'
+import { eventsOf, isHostContext, isLogged, logMessage, pluginMessage, takesMessage } from '../compat/log.ts'
 import { renderPrompt } from '../compat/port/imports.ts'
-import { hostCommandIn } from '../commands/headless.ts'
-import type { Host } from '../main.ts'
-import { applyModel } from '../models/index.ts'
+import type { Selections } from '../models/selections.ts'
+import type { Problems } from '../process/problems.ts'
 import type { ExtensionProcess } from '../process/process.ts'
-import { MessageExchange } from './messages.ts'
-import { HostStateReader } from './host-state.ts'
-import { relay } from './answer.ts'
+import { conversationKeys } from '../session/history.ts'
+import type { Session } from '../session/session.ts'
+import { hostCommandIn, withPiCommandName } from '../session/typed-commands.ts'
 import { ToolSet } from '../tools/tool-set.ts'
+import { streamAnswer } from './answer.ts'
+import { HostStateReader } from './host-state.ts'
+import { isPlaceholder, MessageExchange, placeholder } from './messages.ts'
+import { type Effect, type Event, IDLE, keysAt, type Phase, type State, transition } from './state.ts'
 
-/** A call in an answer, which Pi's loop knows under `ticket`. */
-interface ExpectedCall {
-  callId: string
-  ticket: string
-  verdict: Promise<Verdict>
+export interface LoopParts {
+  ctx: Context
+  problems: Problems
+  selections: Selections
 }
 
-/** What lasts for one DSH turn. */
-interface Turn {
+export interface Followed {
+  agent: Agent
+  scope: Context
+  /** Absent for a child agent. */
+  session?: Session
+  /** Resolves when the process can be used, starting one if need be. */
+  connect(): Promise<ExtensionProcess | undefined>
+  /** Whether to keep a message of another plugin's out of the agent's steps. */
+  omits?(message: UserMessage): boolean
+}
+
+/** What the state refers to during one turn, and what is under way in it. */
+interface TurnData {
   signal: AbortSignal
   stopListening: Disposable
   plan?: Plan
+  request?: RequestPlan
   hostPrompt: string
-  request?: { step: number; plan: RequestPlan }
-  /** The calls in the last answer that DSH has not started. */
-  expected: ExpectedCall[]
-  /** Whether DSH will make another request whatever Pi says. */
-  continues: boolean
-  concludedByDsh: boolean
+  verdicts: Map<string, Promise<Verdict>>
   /** Hands Pi what it lacks of an answer that was cut off. */
   sendRest?: () => void
   /** What `betweenSteps` has started. */
   work?: Promise<unknown>
 }
 
+/** After an edit of the YAML, a turn may be half done, with results that the model has yet to get. */
+function stateOf(agent: Agent): State {
+  const events = agent.status === 'running' ? eventsOf(agent.session) : []
+  const start = events.findLast(event => event.type === 'turn/start')
+  const last = events.findLast(({ type }) => /^(turn|step)\/(start|end)$/.test(type))?.type
+  if (!start || last === 'turn/end') return IDLE
+  return {
+    ...IDLE,
+    phase: last === 'step/start' ? 'in-step' : 'between-steps',
+    turn: start.data.turn,
+    after: 'request',
+  }
+}
+
 export class DshLoop {
   readonly id: string
   readonly agent: Agent
   readonly tools: ToolSet
-  readonly mail: MessageExchange
-  /** Resolves when the process can be used, starting one if need be. */
-  readonly connect: () => Promise<ExtensionProcess | undefined>
+  readonly connect: Followed['connect']
   /** The process whose loop follows the current turn. */
   process: ExtensionProcess | undefined
-  /** Whether DSH is between two steps and waits for Pi. */
-  advancing = false
-  private readonly host: Host
-  private readonly mirror: HostStateReader
-  private turn: Turn | undefined
-  private stalled = false
+  private readonly parts: LoopParts & Followed
+  private readonly messages: MessageExchange
+  private readonly reader: HostStateReader
+  private state: State
+  private data: TurnData | undefined
+  private lastEnd: TurnEndReason['kind'] | undefined
   /** Pi's part of the last turn, which may outlast DSH's. */
   private ending: Promise<void> | undefined
+  private converting: Promise<unknown> = Promise.resolve()
 
-  /** `ctx` is the agent's scope. */
-  constructor(host: Host, agent: Agent, ctx: Context, connect: DshLoop['connect']) {
-    this.host = host
-    this.agent = agent
+  constructor(parts: LoopParts & Followed) {
+    const { ctx, agent } = (this.parts = parts)
     this.id = agent.id
-    this.connect = connect
-    this.tools = new ToolSet(host, agent, ctx)
-    this.mail = new MessageExchange(host, agent, keys => this.process?.channel.tell.refused(this.id, keys))
-    this.mirror = new HostStateReader(host, agent, this.tools)
-    host.conversations.set(this.id, this)
+    this.agent = agent
+    this.connect = parts.connect
+    this.tools = new ToolSet(parts, agent, parts.scope)
+    this.messages = new MessageExchange(ctx, agent)
+    this.reader = new HostStateReader(ctx, agent, this.tools, parts.selections)
+    this.state = stateOf(agent)
   }
 
-  dispose(): void {
-    if (this.host.conversations.get(this.id) === this) this.host.conversations.delete(this.id)
+  get phase(): Phase {
+    return this.state.phase
+  }
+
+  dispatch(event: Event): void {
+    const [state, ...effects] = transition(this.state, event)
+    this.state = state
+    for (const effect of effects) this.carryOut(effect)
   }
 
   /** DSH's whole state, for a loop that is starting. */
   async restart(): Promise<HostState> {
-    this.mirror.forget()
-    return this.mirror.changes(await this.mirror.assemble())
+    this.dispatch({ type: 'process-opened' })
+    this.reader.forget()
+    return this.reader.changes(await this.reader.assemble())
   }
 
   /** Brings Pi's getters up to date outside a turn. */
   async refresh(running: ExtensionProcess): Promise<void> {
-    if (this.turn) return
+    if (this.phase !== 'idle') return
     this.tools.forgetNatives()
-    await running.channel.call.sync(this.id, await this.mirror.changes(await this.mirror.assemble()))
+    await running.channel.call.sync(this.id, await this.reader.changes(await this.reader.assemble()))
+  }
+
+  claimed(message: UserMessage): void {
+    if (isPlaceholder(message)) return
+    this.messages.claimed.push(message)
+    if (!isHostContext(message)) this.dispatch({ type: 'claimed', key: message.id })
+  }
+
+  discarded(message: UserMessage): void {
+    if (isPlaceholder(message) && !this.messages.unqueueing)
+      this.process?.channel.tell.declineWake(this.id, this.state.turn)
+  }
+
+  /** Whether an assembly is the one that begins a step. Other plugins may ask for one at any time. */
+  beginsStep(signal: AbortSignal): boolean {
+    return this.phase === 'between-steps' && (this.data?.signal ?? signal) === signal
   }
 
   /** Replaces DSH's assembly for a step. Pi's handlers have to run here, because later the tools are fixed. */
   async assemble(signal: AbortSignal): Promise<PromptAssembly> {
-    const turn = this.turn?.signal === signal ? this.turn : this.begin(signal)
-    turn.plan = undefined
+    const data = (this.data ??= this.begin(signal))
+    data.plan = undefined
     const running = await abortable(this.connect(), signal)
-    let assembly = await this.mirror.assemble(signal)
-    if (!running || hostCommandIn(this.host, this.agent, this.mail.claimed)) return assembly
-    const plan = await this.advance(turn, running, assembly)
-    if (plan?.activeTools) assembly = await this.mirror.assemble(signal)
+    let assembly = await this.reader.assemble(signal)
+    if (hostCommandIn(this.parts.session, this.messages.claimed.at(-1))) return assembly
+    const plan = await this.advance(data, running, assembly)
+    if (plan?.activeTools) assembly = await this.reader.assemble(signal)
     if (plan?.next !== 'request') return assembly
-    turn.hostPrompt = renderPrompt(assembly)
+    data.hostPrompt = renderPrompt(assembly)
     const tools = assembly.tools.filter(({ name }) => !this.tools.hides(name))
-    const prompt = plan.system.join(turn.hostPrompt)
-    if (prompt === turn.hostPrompt) return { ...assembly, tools }
+    const prompt = plan.system.join(data.hostPrompt)
+    if (prompt === data.hostPrompt) return { ...assembly, tools }
     // A section is a template. A variable's value is not.
     const sections = [{ name: 'pi2dsh', text: '{{pi_prompt}}' }]
     return { ...assembly, tools, sections, variables: { ...assembly.variables, pi_prompt: prompt } }
   }
 
-  async preStep(payload: { messages: UserMessage[] }, next: () => Promise<PreStepDecision>): Promise<PreStepDecision> {
-    const { turn } = this
-    const plan = turn?.plan
-    if (!turn || !plan) {
-      const decision = await next()
-      if (decision.kind !== 'enter') return decision
-      return { ...decision, messages: await this.mail.afterWaiting(this.mail.withoutPi(decision.messages)) }
-    }
-    if (plan.next === 'settled') {
+  async preStep(claimed: UserMessage[], next: () => Promise<PreStepDecision>): Promise<PreStepDecision> {
+    const plan = this.data?.plan
+    this.messages.claimed = []
+    if (plan?.next === 'settled') {
       await this.settled(plan)
       return { kind: 'enter', messages: [] }
     }
     const decision = await next()
     if (decision.kind === 'reject') {
-      this.mail.reject(plan.messages)
+      this.dispatch({ type: 'refused', keys: plan?.messages.map(({ key }) => key) ?? [] })
       return decision
     }
-    const messages = await this.mail.enter(plan.messages, payload.messages, decision.messages)
-    // DSH takes a step with no message for the end of the turn.
-    if (messages.length === 0 && !turn.continues) messages.push(pluginMessage('Continue.'))
-    return { ...decision, messages: await this.mail.afterWaiting(messages) }
+    await this.converting
+    let messages = decision.messages.filter(message => !this.parts.omits?.(message))
+    if (plan) {
+      const step = await this.messages.enter(plan.messages, claimed, messages)
+      this.dispatch({ type: 'refused', keys: step.dropped })
+      this.dispatch({ type: 'entered', keys: step.entered })
+      messages = step.messages
+      // DSH takes a step with no message for the end of the turn.
+      if (messages.length === 0 && this.state.after !== 'request') messages.push(pluginMessage('Continue.'))
+    }
+    messages = messages.filter(message => !isPlaceholder(message))
+    // Those that have waited for a step are no reason for one by themselves.
+    const waiting = messages.length > 0 ? this.messages.contentsOf(keysAt(this.state, 'waiting')) : []
+    return { ...decision, messages: [...waiting, ...messages] }
   }
 
-  async request(position: { turn: number; step: number }, proposed: LlmCallConfig): Promise<LlmCallConfig> {
-    const { turn, process: running } = this
-    if (turn?.plan?.next !== 'request' || !running) return proposed
-    // A retry sends the same request.
-    if (turn.request?.step !== position.step) {
-      const asking = running.channel.call.request(this.id, `${position.turn}.${position.step}`)
-      const plan = await this.unlessGone(running, abortable(asking, turn.signal))
-      turn.request = plan && { step: position.step, plan }
+  async request({ turn, step }: { turn: number; step: number }, proposed: LlmCallConfig): Promise<LlmCallConfig> {
+    const { data, process: running } = this
+    if (this.state.pi !== 'requesting' || !data || !running) return proposed
+    // A retry sends the same request, unless DSH has compacted for it.
+    if (!this.state.contextReady) {
+      data.request = await unlessGone(
+        running,
+        running.channel.call.request(this.id, turn, `${turn}.${step}`),
+        data.signal,
+      )
+      this.dispatch({ type: 'context-ready' })
     }
-    return turn.request ? applyModel(this.host, this.agent, proposed) : proposed
+    return data.request ? this.parts.selections.apply(this.agent, proposed) : proposed
   }
 
   stream(options: GenerateOptions, next: () => AsyncIterable<StreamChunk>): AsyncIterable<StreamChunk> {
-    const { turn, process: running } = this
-    if (!turn || options.signal !== turn.signal) return next()
-    this.mail.requested()
-    turn.continues = turn.concludedByDsh = false
+    const { data, process: running } = this
+    if (!data || options.signal !== data.signal) return next()
+    const plan = this.state.pi === 'requesting' ? data.request : undefined
+    this.dispatch({ type: 'request-sent', followed: plan !== undefined })
     // Pi has ended the run where DSH has no way to stop, so the model is not asked.
-    if (turn.plan?.next === 'settled') return silence()
-    if (!turn.plan || !turn.request || !running) {
-      // Pi does not see this answer. If DSH takes another step, a new process has to join it.
-      turn.continues = true
-      return next()
-    }
-    const { plan } = turn.request
-    const system = plan.system.join(turn.hostPrompt)
-    const onCut = (send: () => void): void => void (turn.sendRest = send)
-    return relay({
-      host: this.host,
-      conversation: this,
+    if (this.state.pi === 'settled') return silence()
+    if (!plan || !running) return next()
+    const { turn } = this.state
+    return streamAnswer({
+      ctx: this.parts.ctx,
+      loop: this,
+      turn,
       channel: running.channel,
       plan,
-      system,
+      system: plan.system.join(data.hostPrompt),
       options,
       next,
-      onCut,
+      onCut: send => void (data.sendRest = send),
+      onAnswer: (calls, truncated) => {
+        this.dispatch({ type: 'answered', calls, truncated })
+        // Pi's loop runs its guards as soon as it has the answer, so the verdicts are fetched while DSH logs that.
+        for (const [, ticket] of this.state.calls) {
+          const verdict = running.channel.call.checkCall(this.id, { turn, ticket })
+          // Whoever takes the call hears of a failure.
+          verdict.catch(() => {})
+          data.verdicts.set(ticket, verdict)
+        }
+      },
     })
   }
 
-  /** Pi's loop runs its guards as soon as it has the answer, so the verdicts are fetched while DSH logs that. */
-  expectCalls(tickets: [callId: string, ticket: string][]): void {
-    const { turn, process: running } = this
-    if (!turn || !running) return
-    turn.continues = tickets.length > 0
-    turn.expected = tickets.map(([callId, ticket]) => {
-      const verdict = running.channel.call.judge(this.id, { ticket })
-      // Whoever takes the call hears of a failure.
-      verdict.catch(() => {})
-      return { callId, ticket, verdict }
-    })
-  }
-
-  takeExpected(callId: string): ExpectedCall | undefined {
-    const index = this.turn?.expected.findIndex(call => call.callId === callId) ?? -1
-    return index < 0 ? undefined : this.turn!.expected.splice(index, 1)[0]
+  takeExpected(callId: string): { ref: CallRef; verdict: Promise<Verdict> } | undefined {
+    const ticket = this.state.calls.find(([id]) => id === callId)?.[1]
+    if (ticket === undefined) return undefined
+    this.dispatch({ type: 'call-started', ticket })
+    return { ref: { turn: this.state.turn, ticket }, verdict: this.data!.verdicts.get(ticket)! }
   }
 
   conclude(byDsh: boolean): void {
-    if (!this.turn) return
-    this.turn.continues = false
-    this.turn.concludedByDsh ||= byDsh
+    this.dispatch({ type: 'concluded', byDsh })
   }
 
   /** DSH has nothing more to do in this turn. Pi may have. */
-  async stopping(): Promise<void> {
-    const { turn, process: running } = this
-    if (turn?.plan?.next !== 'request' || !running?.alive) return
-    const plan = await this.advance(turn, running, undefined)
-    if (plan?.next === 'request') this.agent.steer(this.mail.placeholder())
-    else if (plan) await this.settled(plan)
+  async outOfWork(): Promise<void> {
+    const { data, process: running } = this
+    if (this.state.pi !== 'requesting' || !data || !running?.alive) return
+    const plan = await this.advance(data, running, undefined)
+    if (plan?.next === 'settled') await this.settled(plan)
+    else this.dispatch({ type: 'out-of-work' })
   }
 
   ended(reason: TurnEndReason): void {
-    const { turn, process: running } = this
-    turn?.stopListening[Symbol.dispose]()
-    this.turn = undefined
-    this.stalled = reason.kind === 'completed'
-    this.mail.ended(reason.kind === 'blocked')
-    if (!turn || !running || turn.plan?.next === 'settled') return
-    turn.sendRest?.()
-    const message = reason.kind === 'error' ? reason.error.message : `DSH ended the turn (${reason.kind})`
-    const failure = { aborted: reason.kind === 'aborted', message }
-    const ending = running.channel.call
-      .end(this.id, failure)
-      .catch(() => {})
-      .finally(() => this.ending === ending && (this.ending = undefined))
-    this.ending = ending
+    this.data?.stopListening[Symbol.dispose]()
+    this.lastEnd = reason.kind
+    this.dispatch({
+      type: 'turn-ended',
+      kind: reason.kind,
+      ...(reason.kind === 'error' && { error: reason.error.message }),
+    })
+    this.data = undefined
+    this.messages.keepOnly(this.state.messages)
   }
 
   /** Keeps the agent from counting as done, which would end a headless run, while Pi's handlers still work. */
   idle(): void {
     const { agent, ending } = this
-    this.mail.logWaiting()
+    this.logWaiting()
     if (!ending && !agent.inbox.nextTurn[0]) return
     try {
       const held = agent.runMaintenance(async () => {
         await ending
         // After a turn without a step, DSH leaves queued prompts waiting until another one arrives.
-        const last = this.stalled && agent.inbox.nextTurn.at(-1)
-        if (last) this.mail.requeue(last)
+        const last = (this.lastEnd === 'completed' || this.lastEnd === 'max-tokens') && agent.inbox.nextTurn.at(-1)
+        if (!last) return
+        this.messages.unqueue(message => message.id === last.id)
+        agent.followup(last)
       })
-      held.catch(error => this.host.reportFailure(error, this.id))
+      held.catch(error => this.parts.problems.reportFailure(error, this.id))
     } catch {
       // Something else holds the agent already.
     }
@@ -241,74 +282,126 @@ export class DshLoop {
 
   /** Runs `work` while DSH waits for Pi. The turn outlasts it even on Stop: DSH refuses a log in which the two cross. */
   async betweenSteps<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const { turn } = this
-    if (!turn || !this.advancing) throw new Error('the turn has ended')
-    const started = work(turn.signal)
-    turn.work = Promise.allSettled([turn.work, started])
+    const { data } = this
+    if (!data || this.phase !== 'advancing') throw new Error('the turn has ended')
+    const started = work(data.signal)
+    data.work = Promise.allSettled([data.work, started])
     return started
   }
 
-  wake(running: ExtensionProcess): void {
-    this.process = running
-    this.agent.followup(this.mail.placeholder())
+  wake(running: ExtensionProcess, turn: number): void {
+    if (this.phase === 'idle' || !this.process) this.process = running
+    this.dispatch({ type: 'wake', turn })
   }
 
-  append(entering: KeyedMessage): Promise<void> {
-    return this.mail.append([entering], this.turn !== undefined)
+  /** Logs a message that starts no step. In a turn, it waits until that is over or Pi joins it. */
+  append(keyed: KeyedMessage): void {
+    const { key } = keyed
+    const known = this.state.messages.get(key) === 'waiting'
+    this.dispatch({ type: 'recorded', key, isLogged: isLogged(this.agent.session, key) })
+    if (known || this.state.messages.get(key) !== 'waiting') return
+    this.converting = this.converting
+      .then(() => this.messages.convert(keyed))
+      .then(() => this.phase === 'idle' && this.logWaiting())
+      .catch(error => this.parts.problems.reportFailure(error, this.id))
   }
 
-  private begin(signal: AbortSignal): Turn {
+  private carryOut(effect: Effect): void {
+    const { id, agent, messages } = this
+    const { turn } = this.state
+    const channel = this.process?.channel
+    switch (effect.type) {
+      case 'take-step':
+        return agent.steer(placeholder())
+      case 'take-turn':
+        return agent.followup(placeholder())
+      case 'cancel-turn':
+        return agent.cancel({ kind: 'hook', reason: 'A Pi package aborted the run' }, { keepInbox: true })
+      case 'unqueue':
+        return messages.unqueue(message => effect.keys.includes(message.id))
+      case 'requeue':
+        // The queue is kept in the log, which takes no event while it announces one.
+        return void Promise.resolve()
+          .then(() => messages.requeue(effect.keys, effect.first))
+          .catch(error => this.parts.problems.reportFailure(error, id))
+      case 'tell-refused':
+        return (this.parts.session?.process?.channel ?? channel)?.tell.refused(id, effect.keys)
+      case 'catch-pi-up':
+        return void this.connect().then(to => to?.channel.tell.sync(id, { keys: conversationKeys(agent.session) }))
+      case 'interrupt-pi':
+        this.data?.sendRest?.()
+        return channel?.tell.interrupt(id, turn)
+      case 'end-pi': {
+        this.data?.sendRest?.()
+        const ending = channel?.call
+          .end(id, turn, effect.failure)
+          .catch(() => {})
+          .finally(() => this.ending === ending && (this.ending = undefined))
+        this.ending = ending
+      }
+    }
+  }
+
+  private begin(signal: AbortSignal): TurnData {
     this.tools.forgetNatives()
-    const stopListening = addAbortListener(signal, () => {
-      this.turn?.sendRest?.()
-      this.process?.channel.tell.interrupt(this.id)
-    })
-    // After an edit of the YAML, the first turn seen here may be half done, with results that the model has yet to get.
-    const last =
-      !this.process && eventsOf(this.agent.session).findLast(({ type }) => /^(turn\/start|tool\/result)$/.test(type))
-    const continues = last ? last.type === 'tool/result' : false
-    return (this.turn = { signal, stopListening, hostPrompt: '', expected: [], continues, concludedByDsh: false })
+    const stopListening = addAbortListener(signal, () => this.dispatch({ type: 'stopped' }))
+    return { signal, stopListening, hostPrompt: '', verdicts: new Map() }
   }
 
   private async advance(
-    turn: Turn,
-    running: ExtensionProcess,
+    data: TurnData,
+    running: ExtensionProcess | undefined,
     assembly: PromptAssembly | undefined,
   ): Promise<Plan | undefined> {
-    if (this.ending) await abortable(this.ending, turn.signal)
-    this.process = running
-    const input = {
-      host: assembly ? await this.mirror.changes(assembly) : {},
-      claimed: await this.mail.forPi(),
-      concluded: turn.concludedByDsh,
-      required: turn.continues,
+    if (this.ending) await abortable(this.ending, data.signal)
+    this.process = running ?? this.process
+    await this.converting
+    this.logWaiting()
+    const { turn, behind, after } = this.state
+    const input = running && {
+      host: {
+        ...(assembly && (await this.reader.changes(assembly))),
+        keys: behind ? conversationKeys(this.agent.session) : undefined,
+      },
+      claimed: await this.messages.forPi(message => withPiCommandName(this.parts.session, message)),
+      concluded: after === 'concluded',
+      required: after === 'request',
     }
-    this.advancing = true
+    data.signal.throwIfAborted()
+    this.dispatch({ type: 'advanced', keys: input?.claimed.map(({ key }) => key) ?? [] })
     try {
-      turn.plan = await this.unlessGone(running, abortable(running.channel.call.advance(this.id, input), turn.signal))
+      data.plan = input && (await unlessGone(running, running.channel.call.advance(this.id, turn, input), data.signal))
     } finally {
-      this.advancing = false
-      await turn.work
+      await data.work
     }
-    if (turn.plan?.activeTools) this.tools.apply(turn.plan.activeTools)
-    return turn.plan
+    const pi = data.plan ? ({ request: 'requesting', settled: 'settled' } as const)[data.plan.next] : 'absent'
+    this.dispatch({ type: 'planned', turn, pi })
+    if (data.plan?.activeTools) this.tools.apply(data.plan.activeTools)
+    return data.plan
   }
 
   private async settled(plan: Plan & { next: 'settled' }): Promise<void> {
-    await this.mail.append(plan.messages, false)
-    this.mail.logHidden()
-    if (plan.aborted) this.agent.cancel({ kind: 'hook', reason: 'A Pi package aborted the run' }, { keepInbox: true })
+    await this.converting
+    this.logWaiting()
+    this.messages.logHidden()
+    if (plan.aborted) this.dispatch({ type: 'cancel', turn: this.state.turn })
     if (plan.failure) throw new Error(plan.failure)
   }
 
-  /** The step goes on without Pi when its process has ended. Its tool calls are denied. */
-  private async unlessGone<T>(running: ExtensionProcess, work: Promise<T>): Promise<T | undefined> {
-    try {
-      return await work
-    } catch (error) {
-      if (running.alive) throw error
-      return undefined
-    }
+  private logWaiting(): void {
+    const { session } = this.agent
+    const waiting = this.messages.contentsOf(keysAt(this.state, 'waiting'))
+    if (waiting.length > 0 && takesMessage(session)) for (const message of waiting) logMessage(session, message)
+  }
+}
+
+/** The step goes on without Pi when its process has ended. Its tool calls are denied. */
+async function unlessGone<T>(running: ExtensionProcess, work: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
+  try {
+    return await abortable(work, signal)
+  } catch (error) {
+    if (running.alive) throw error
+    return undefined
   }
 }
 

@@ -8,7 +8,7 @@ import { callIdOf, type ContextRewrite } from '../../protocol/loop.ts'
 import { eventsOf, keyOf, messageOfEvent, toHost, toHostMessage } from '../compat/log.ts'
 import { withLineBreaks } from '../tools/results.ts'
 import type { ToolSet } from '../tools/tool-set.ts'
-import type { DshLoop } from './loop.ts'
+import type { Agent } from '@deepseek-ai/dsh-agent'
 
 /** A block of an answer that Pi changed, with a native call back under DSH's name and arguments. */
 export function restoreCall(given: ContentBlock, originals: readonly ToolCallBlock[], tools: ToolSet): ContentBlock {
@@ -39,7 +39,7 @@ function missingResult(callId: CallId): Message {
 
 /**
  * Providers refuse a call without a result, which Pi's provider code fills in and DSH's does not. They also refuse a
- * result without a call, which is left over when DSH compacts between two attempts at a request.
+ * result without a call.
  */
 function paired(messages: Message[]): Message[] {
   const fixed: Message[] = []
@@ -61,12 +61,11 @@ function paired(messages: Message[]): Message[] {
 
 /** The messages to send, or nothing when they are the ones that DSH built. */
 export async function rewriteMessages(
-  conversation: DshLoop,
+  { agent: { session }, tools }: { agent: Agent; tools: ToolSet },
   original: readonly Message[],
   { items, dropped }: ContextRewrite,
   images: Images,
 ): Promise<Message[] | undefined> {
-  const { session } = conversation.agent
   const keys = new Map<string, string | undefined>()
   for (const event of eventsOf(session)) {
     const message = messageOfEvent(event)
@@ -98,7 +97,7 @@ export async function rewriteMessages(
           ? { ...changed, toolCallId: callIdOf(changed.toolCallId), content: withLineBreaks(changed.content) }
           : changed
       message = await toHostMessage(randomUUID(), fitted, images)
-      const content = message.content.map(block => restoreCall(block, calls, conversation.tools))
+      const content = message.content.map(block => restoreCall(block, calls, tools))
       const replaced = item.replaces ? byKey.get(item.replaces)?.[0] : undefined
       message = { ...message, content: withForeignBlocks(content, replaced?.content ?? []) }
     }

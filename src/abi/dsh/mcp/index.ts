@@ -2,14 +2,15 @@
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import { abortable } from '../../common/abortable.ts'
-import { isSubagent, onAgentStart } from '../compat/agents.ts'
-import type { Host } from '../main.ts'
 import type { Session } from '../session/session.ts'
 import { Connections } from './connections.ts'
 import { SessionServers } from './servers.ts'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Problems } from '../process/problems.ts'
+import type { Sessions } from '../session/sessions.ts'
 
 /** DSH filters only the tools that a subagent inherits, so each is tried as a global one before it is given. */
-function passesFilter({ ctx }: Host, agent: Agent, tool: ToolDefinition): boolean {
+function passesFilter(ctx: Context, agent: Agent, tool: ToolDefinition): boolean {
   if (ctx.tools.get(tool.name) ?? ctx.tools.get(tool.name, agent)) return false
   const withdraw = ctx.tools.register(tool)
   const passes = ctx.tools.get(tool.name, agent) === tool
@@ -17,21 +18,13 @@ function passesFilter({ ctx }: Host, agent: Agent, tool: ToolDefinition): boolea
   return passes
 }
 
-function lendToSubagent(host: Host, agent: Agent, tools: ToolDefinition[]): void {
-  if (tools.length === 0) return
-  const scope = host.scopeOf(agent)
-  for (const tool of tools) if (passesFilter(host, agent, tool)) scope.tools.register(tool)
-}
-
-export function installMcp(host: Host): void {
-  if (!host.config.mcp) return
-  const { ctx } = host
+export function installMcp(ctx: Context, problems: Problems, sessions: Sessions, trustProject: boolean): void {
   const connections = new Connections(ctx)
   const servers = new WeakMap<Session, SessionServers>()
   const serversOf = (session: Session | undefined): SessionServers | undefined => session && servers.get(session)
 
   ctx.on('pi2dsh/session', session => {
-    const own = new SessionServers(host, session, connections)
+    const own = new SessionServers({ problems, connections, trustProject }, session)
     servers.set(session, own)
     session.scope.ctx.on('system-prompt/assemble', async (_assembly, context, next) => {
       if (!own.pending || !context.signal) return next()
@@ -42,7 +35,7 @@ export function installMcp(host: Host): void {
   })
   ctx.on('pi2dsh/prepare', session => serversOf(session)?.retry())
   ctx.on('pi2dsh/process', ({ channel }) =>
-    channel.serve({ mcpChanged: id => void serversOf(host.sessions.get(id))?.update() }),
+    channel.serve({ mcpChanged: id => void serversOf(sessions.get(id))?.update() }),
   )
   ctx.on('pi2dsh/status', (session, lines) => {
     const own = serversOf(session)?.describe() ?? []
@@ -55,14 +48,15 @@ export function installMcp(host: Host): void {
     if (queued || !connections.any) return
     queued = true
     queueMicrotask(() => {
-      for (const session of host.sessions.values()) serversOf(session)?.refreshTools()
+      for (const session of sessions.values()) serversOf(session)?.refreshTools()
       queued = false
     })
   })
 
-  onAgentStart(ctx, (agent): undefined => {
-    // As in Pi, a child agent that a package made gets no servers.
-    if (!isSubagent(agent) || host.conversations.has(agent.id)) return
-    lendToSubagent(host, agent, serversOf(host.sessionOf(agent))?.tools ?? [])
+  ctx.on('pi2dsh/subagent', agent => {
+    const tools = serversOf(sessions.of(agent))?.tools ?? []
+    if (tools.length === 0) return
+    const scope = sessions.scopeOf(agent)
+    for (const tool of tools) if (passesFilter(ctx, agent, tool)) scope.tools.register(tool)
   })
 }

@@ -5,10 +5,10 @@ import { clientConfig, timeoutMs } from './config/client-config.ts'
 import { serverLabel } from './config/entry.ts'
 import { piToolNames } from './config/tool-names.ts'
 import { messageOf } from '../../protocol/channel.ts'
-import type { Host } from '../main.ts'
 import type { Session } from '../session/session.ts'
 import type { Connections, Lease } from './connections.ts'
 import { type Wanted, wantedServers } from './wanted.ts'
+import type { Problems } from '../process/problems.ts'
 
 /** The longest that a request waits for a server. Long enough for `npx` to fetch one. */
 const MAX_WAIT_MS = 30_000
@@ -26,17 +26,15 @@ const keyOf = ({ name, source, entry }: Wanted): string => JSON.stringify([name,
 export class SessionServers {
   /** Set while servers are being brought up to date. Never rejects. */
   pending: Promise<void> | undefined
-  private readonly host: Host
+  private readonly parts: { problems: Problems; connections: Connections; trustProject: boolean }
   private readonly session: Session
-  private readonly connections: Connections
   private readonly mounts = new Map<string, Mount>()
   private takenOverBy: string | undefined
   private disposed = false
 
-  constructor(host: Host, session: Session, connections: Connections) {
-    this.host = host
+  constructor(parts: SessionServers['parts'], session: Session) {
+    this.parts = parts
     this.session = session
-    this.connections = connections
     session.scope.ctx.effect(() => () => {
       this.disposed = true
       for (const key of this.mounts.keys()) this.unmount(key)
@@ -59,7 +57,7 @@ export class SessionServers {
   update(): Promise<void> {
     const updating = (this.pending ?? Promise.resolve())
       .then(() => this.reconcile())
-      .catch(error => this.host.reportFailure(error, this.session.id))
+      .catch(error => this.parts.problems.reportFailure(error, this.session.id))
       .finally(() => this.pending === updating && (this.pending = undefined))
     return (this.pending = updating)
   }
@@ -100,13 +98,15 @@ export class SessionServers {
   }
 
   private async reconcile(): Promise<void> {
-    const { host, session } = this
+    const { parts, session } = this
     // A process that has ended has been reported by its owner.
     const state = await session.process?.channel.call.mcpState().catch(() => undefined)
     // Only the process knows whether a package has taken MCP over, and whether the project is trusted.
-    if (session.conversation && !state) return
+    if (session.runsPi && !state) return
     this.takenOverBy = state?.takenOverBy
-    const wanted = new Map((await wantedServers(host, session, state)).map(server => [keyOf(server), server]))
+    const found = await wantedServers(state, parts.trustProject ? session.cwd : undefined)
+    for (const message of found.problems) parts.problems.report({ severity: 'warning', message }, session.id)
+    const wanted = new Map(found.wanted.map(server => [keyOf(server), server]))
     if (this.disposed) return
     for (const key of this.mounts.keys()) if (!wanted.has(key)) this.unmount(key)
     const added = [...wanted].filter(([key]) => !this.mounts.has(key))
@@ -120,7 +120,7 @@ export class SessionServers {
     const connect = async (): Promise<void> => {
       const config = await clientConfig(server.entry, server.env, this.session.cwd)
       if (!isCurrent()) return
-      mount.lease = this.connections.lease(server.name, config)
+      mount.lease = this.parts.connections.lease(server.name, config)
       await mount.lease.connection.ready
       mount.status = 'connected'
       this.refreshTools()
@@ -144,6 +144,6 @@ export class SessionServers {
   }
 
   private report(server: Wanted, what: string): void {
-    this.host.report({ severity: 'warning', message: `${serverLabel(server)} ${what}` }, this.session.id)
+    this.parts.problems.report({ severity: 'warning', message: `${serverLabel(server)} ${what}` }, this.session.id)
   }
 }

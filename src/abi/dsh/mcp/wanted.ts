@@ -7,17 +7,18 @@ import { readLayers } from './config/layers.ts'
 import type { Environment } from './config/references.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import type { McpState } from '../../protocol/mcp.ts'
-import type { Host } from '../main.ts'
-import type { Session } from '../session/session.ts'
 
 export interface Wanted extends Server {
   env: Environment
 }
 
-/** `state` is absent for a session that needs no extension process. */
-export async function wantedServers(host: Host, session: Session, state: McpState | undefined): Promise<Wanted[]> {
-  if (state?.takenOverBy) return []
-  const project = state?.projectFiles ?? (host.config.trustProject ? projectFiles(session.cwd) : [])
+/** `state` is absent for a session that needs no extension process. `trusted` is its folder, if that is so anyway. */
+export async function wantedServers(
+  state: McpState | undefined,
+  trusted: string | undefined,
+): Promise<{ wanted: Wanted[]; problems: string[] }> {
+  if (state?.takenOverBy) return { wanted: [], problems: [] }
+  const project = state?.projectFiles ?? (trusted ? projectFiles(trusted) : [])
   const { servers, problems } = await readLayers([...userFiles(homedir(), agentDir()), ...project])
   const wanted = servers.map((server): Wanted => ({ ...server, env: process.env }))
   for (const { name, package: source, config } of state?.registered ?? []) {
@@ -28,6 +29,5 @@ export async function wantedServers(host: Host, session: Session, state: McpStat
       problems.push(`${serverLabel({ name, source })} is skipped: ${messageOf(error)}`)
     }
   }
-  for (const message of problems) host.report({ severity: 'warning', message }, session.id)
-  return wanted.filter(({ entry }) => entry.enabled !== false)
+  return { wanted: wanted.filter(({ entry }) => entry.enabled !== false), problems }
 }

@@ -1,7 +1,6 @@
 /** Describes DSH's own routes to Pi, and makes the requests that packages send to them. */
 import type { Context } from '@deepseek-ai/cordis'
 import type { StreamChunk } from '@deepseek-ai/dsh-llm'
-import type {} from '../../../credentials-oauth/login/logins.ts'
 import { toEffort, toModelInfo } from '../../convert/efforts.ts'
 import type { HostModels, ModelRequest, ModelSelection, Route } from '../../protocol/models.ts'
 import { toHostMessage } from '../compat/log.ts'

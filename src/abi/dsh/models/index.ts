@@ -1,22 +1,11 @@
 /** Models between DSH and Pi, for the sessions that have packages. `credentials-oauth` registers Pi's routes. */
-import type { Agent } from '@deepseek-ai/dsh-agent'
-import type { LlmCallConfig } from '@deepseek-ai/dsh-llm'
-import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
-import type { HostSelection } from '../../protocol/models.ts'
-import type { Host } from '../main.ts'
+import type { Context } from '@deepseek-ai/cordis'
 import type { ExtensionProcess } from '../process/process.ts'
 import { hostModels, streamHost } from './host-routes.ts'
-import { Selections } from './selections.ts'
+import type { Selections } from './selections.ts'
+import type { SessionId } from '@deepseek-ai/dsh-session'
 
-const selectionsOf = new WeakMap<Host, Selections>()
-
-export function installModels(host: Host): void {
-  const { ctx } = host
-  const selections = new Selections(ctx, (agent, picked) =>
-    host.sessions.get(agent.id)?.process?.channel.tell.modelPicked(agent.id, picked),
-  )
-  selectionsOf.set(host, selections)
-
+export function installModels(ctx: Context, selections: Selections): void {
   const live = new Set<ExtensionProcess>()
   ctx.on('llm/adapters-updated', () => live.forEach(running => running.channel.tell.hostModelsChanged()))
   ctx.on('pi2dsh/process', running => {
@@ -32,24 +21,9 @@ export function installModels(host: Host): void {
         return service !== undefined
       },
       modelChosen(id, selection) {
-        const agent = host.conversations.get(id)?.agent
+        const agent = ctx.agents.get(id as SessionId)
         if (agent) selections.choose(agent, selection)
       },
     })
   })
-}
-
-/** The model that DSH would use for the agent's next request. Pi is told whenever this changes. */
-export async function currentModel(
-  host: Host,
-  agent: Agent,
-  { variables }: PromptAssembly,
-): Promise<HostSelection | undefined> {
-  const { provider = agent.options.provider, model = agent.options.model } = variables
-  return provider && model ? selectionsOf.get(host)?.current(agent, { provider, model }) : undefined
-}
-
-/** The request's config, given what DSH proposes. */
-export async function applyModel(host: Host, agent: Agent, proposed: LlmCallConfig): Promise<LlmCallConfig> {
-  return selectionsOf.get(host)?.apply(agent, proposed) ?? proposed
 }

@@ -7,6 +7,7 @@ import type { HostSelection, ModelSelection } from '../../protocol/models.ts'
 import { dsh } from '../compat/port/index.ts'
 import { dropModelNotices } from '../compat/seams/model-notice.ts'
 import type { ShowModel } from '../compat/port/port.ts'
+import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
 
 interface State {
   /** What DSH's picker was last set to, as far as we saw. */
@@ -37,8 +38,11 @@ export class Selections {
     })
   }
 
-  /** `named` is the model that DSH put into the prompt's variables, which say nothing of the effort. */
-  async current(agent: Agent, named: DshSelection): Promise<HostSelection> {
+  /** The model of the agent's next request. The prompt's `variables` name DSH's, and say nothing of the effort. */
+  async current(agent: Agent, variables: PromptAssembly['variables']): Promise<HostSelection | undefined> {
+    const { provider = agent.options.provider, model = agent.options.model } = variables
+    if (!provider || !model) return undefined
+    const named = { provider, model }
     const state = this.stateOf(agent)
     const ours = [state.seen ?? named, state.choice, state.applied, state.picked]
     if (!ours.some(known => sameModel(known, named))) state.choice = undefined

@@ -1,49 +1,46 @@
 /**
- * What can be done while DSH boots. That is well before DSH hands over the config, so each start leaves notes that
- * tell the next one what this profile wants.
+ * Starts the first process while DSH boots. That is well before DSH hands over the config, so each start leaves a note
+ * for the next one, which holds for as long as the YAML stays the same.
  */
 import { existsSync, readFileSync, rmSync } from 'node:fs'
-import { enableCompileCache } from 'node:module'
 import { piRoot } from '../../../vendor/locate.ts'
-import { compileCacheDir, defaultDataDir, headStartNote } from '../../common/home.ts'
+import { defaultDataDir, headStartNote, patchPaths } from '../../common/home.ts'
 import { replaceFile } from '../../common/replace.ts'
-import type { Host } from '../main.ts'
-import { dropEarly, launchEarly } from './launch.ts'
+import { shortHash } from '../../common/short-hash.ts'
+import type { Places } from '../../protocol/packages.ts'
+import { launchEarly } from './launch.ts'
 import { ownNode } from './node.ts'
 
-const compileCacheNote = (home: string): string => `${headStartNote(home)}.compile-cache`
+const VERSION = 2
+
+const read = (file: string): string => (existsSync(file) ? readFileSync(file, 'utf8') : '')
+
+/** Lines and not JSON with a schema, because DSH's boot waits for this code. No Node stands for DSH's own. */
+const noteFor = (places: Places, node: string): string =>
+  [VERSION, places.profile, node, shortHash(patchPaths(places).map(read))].join('\n')
 
 export function takeHeadStart(): void {
   const home = defaultDataDir()
   try {
-    if (existsSync(compileCacheNote(home))) enableCompileCache(compileCacheDir(home))
-    const note = readNote(headStartNote(home))
-    // The note names the Node, unless that is DSH's own.
-    const node = note === '' ? ownNode : note
-    if (node) launchEarly({ node, piRoot: piRoot(), cwd: process.cwd(), home })
+    const note = read(headStartNote(home))
+    const [, profile = '', named = ''] = note.split('\n')
+    const node = named || ownNode
+    if (node && note === noteFor({ home, profile }, named))
+      launchEarly({ node, piRoot: piRoot(), cwd: process.cwd(), home })
   } catch {
     // A throw would stop DSH's boot. The ordinary start meets the same trouble, and reports it.
   }
 }
 
-export function planHeadStart({ places: { home }, hasPackages, profile, pool }: Host): void {
-  if (!hasPackages) dropEarly()
-  const finding = hasPackages ? pool.node() : Promise.resolve(undefined)
-  // The ordinary start reports that there is no Node.
-  void finding
-    .catch(() => undefined)
-    .then(node => keepNote(headStartNote(home), node && (node === ownNode ? '' : node)))
-  // A headless DSH boots for every turn. One that keeps running would gain once, and hold the cache in memory for good.
-  keepNote(compileCacheNote(home), profile === 'headless' ? '' : undefined)
-}
-
-const readNote = (note: string): string | undefined => (existsSync(note) ? readFileSync(note, 'utf8') : undefined)
-
-function keepNote(note: string, text: string | undefined): void {
+/** `finding` is the search for Node, in a profile that has packages. */
+export async function planHeadStart(places: Places, finding: Promise<string> | undefined): Promise<void> {
+  const file = headStartNote(places.home)
   try {
-    if (text === readNote(note)) return
-    if (text === undefined) rmSync(note)
-    else replaceFile(note, text)
+    // The ordinary start reports that there is no Node.
+    const node = await finding?.catch(() => undefined)
+    const note = node && noteFor(places, node === ownNode ? '' : node)
+    if (!note) rmSync(file, { force: true })
+    else if (note !== read(file)) replaceFile(file, note)
   } catch {
     // A wrong note only costs time.
   }

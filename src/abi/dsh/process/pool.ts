@@ -2,32 +2,49 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import { ensurePi } from '../../../vendor/locate.ts'
 import { withNodeFirst } from '../../common/search-path.ts'
-import type { LoadReport } from '../../protocol/api.ts'
+import type { Contributions, LoadOptions, LoadReport } from '../../protocol/api.ts'
 import { Reaper } from './reaper.ts'
-import type { Host } from '../main.ts'
 import { findNode } from './node.ts'
-import { ExtensionProcess } from './process.ts'
+import { ExtensionProcess, type Fault } from './process.ts'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Logs } from '../../common/logs.ts'
+import { messageOf } from '../../protocol/channel.ts'
+import type { Problems } from './problems.ts'
+import type { SetAside } from './set-aside.ts'
 
 const RETIRE_RECHECK_MS = 250
 /** A load keeps a core busy, so it waits until a prompt that came with the session has gone to the model. */
 const REPLENISH_DELAY_MS = 500
 
+interface Parts {
+  ctx: Context
+  problems: Problems
+  logs: Logs
+  setAside: SetAside
+  nodePath: string | undefined
+  loadOptions(): LoadOptions
+}
+
 export class Pool {
-  readonly reaper = new Reaper()
-  private readonly host: Host
+  /** What the configured packages offered when they last loaded. */
+  contributions: Contributions | undefined
+  /** Why no process could be started, until one has been. */
+  startFailure: string | undefined
+  private readonly reaper = new Reaper()
+  private readonly parts: Parts
   private readonly processes = new Set<ExtensionProcess>()
   private spare: { cwd: string; process: Promise<ExtensionProcess>; loaded: boolean } | undefined
   private foundNode: Promise<string> | undefined
   closed = false
 
-  constructor(host: Host) {
-    this.host = host
+  constructor(parts: Parts) {
+    this.parts = parts
   }
 
   /** The Node that the processes run on. A search that failed is made again, since the user may have installed one. */
   node(): Promise<string> {
-    const { config, places } = this.host
-    return (this.foundNode ??= findNode(config.nodePath, places.profile).catch(error => {
+    const { nodePath, loadOptions } = this.parts
+    return (this.foundNode ??= findNode(nodePath, loadOptions().places.profile).catch(error => {
       this.foundNode = undefined
       throw error
     }))
@@ -49,7 +66,7 @@ export class Pool {
 
   /** Starts the next spare, now that a session has taken one. */
   replenish(cwd: string): void {
-    const warm = (): void => void this.warm(cwd).catch(error => this.host.reportFailure(error))
+    const warm = (): void => void this.warm(cwd).catch(error => this.parts.problems.reportFailure(error))
     setTimeout(warm, REPLENISH_DELAY_MS).unref()
   }
 
@@ -60,15 +77,20 @@ export class Pool {
     this.spare = undefined
     const taken = await starting
     const { packages } = await taken.loaded
-    const aside = this.host.setAside.names
+    const aside = this.parts.setAside.names
     const tainted = packages.some(({ name, extensions }) => extensions.loaded > 0 && aside.includes(name))
-    if (taken.usable && !taken.outdated && !tainted) return taken
+    if (taken.usable && !taken.outdated && !taken.displaced && !tainted) return taken
     await taken.stop()
     return this.take(cwd)
   }
 
-  /** Any loaded process, for work that has no session. */
-  async any(): Promise<ExtensionProcess> {
+  /** Runs work that has no session on a live process or the spare. */
+  async withAny<T>(work: (process: ExtensionProcess) => Promise<T>): Promise<T> {
+    const running = await this.any()
+    return running.channel.hold(() => work(running))
+  }
+
+  private async any(): Promise<ExtensionProcess> {
     const live = this.processes.values().find(candidate => candidate.usable && !candidate.outdated)
     if (!live) return this.warm()
     // If it fails to load, the next one is started without the package at fault.
@@ -80,7 +102,7 @@ export class Pool {
   }
 
   /** Ends the spare, once it has finished any work without a session, such as a login. */
-  dropSpare(): void {
+  private dropSpare(): void {
     const retire = async (spare: ExtensionProcess): Promise<void> => {
       spare.outdated = true
       // Work that has been waiting for the load begins first.
@@ -94,13 +116,14 @@ export class Pool {
   }
 
   /** A spare that is still loading stays. It starts over by itself if it has to, and `take` checks it. */
-  dropLoadedSpare(): void {
+  private dropLoadedSpare(): void {
     if (this.spare?.loaded) this.dropSpare()
   }
 
   /** Makes sure that no later session gets the code that is loaded now. A load that may be stuck starts over. */
   outdate(): void {
     this.foundNode = undefined
+    this.parts.setAside.clear()
     for (const running of this.processes) {
       running.outdated = true
       if (running.phase === 'loading') void running.stop()
@@ -116,22 +139,30 @@ export class Pool {
 
   private start(cwd: string): Promise<ExtensionProcess> {
     return this.load(cwd).catch(error => {
-      this.host.halt.noteFailedStart(error)
+      this.startFailure = messageOf(error)
       throw error
     })
   }
 
+  private readonly onFault = (running: ExtensionProcess, fault: Fault): void => {
+    const { logs, setAside } = this.parts
+    logs.write(fault.package, `[pi2dsh] ${fault.what}\n`)
+    setAside.record(running, fault)
+    if (fault.package && setAside.names.includes(fault.package)) this.dropLoadedSpare()
+  }
+
   private async load(cwd: string): Promise<ExtensionProcess> {
-    const { host } = this
+    const { ctx, problems, logs, setAside, loadOptions } = this.parts
     const node = await this.node()
-    const piRoot = await ensurePi(host.places.home, () => withNodeFirst(process.env, node))
+    const piRoot = await ensurePi(loadOptions().places.home, () => withNodeFirst(process.env, node))
     if (this.closed) throw new Error('the plugin is stopping')
-    const started = new ExtensionProcess(host, { node, piRoot }, cwd)
+    const supervisor = { problems, logs, reaper: this.reaper, onFault: this.onFault }
+    const started = new ExtensionProcess(supervisor, { node, piRoot }, cwd, loadOptions())
     this.processes.add(started)
     void started.exited.then(() => this.processes.delete(started))
     let report: LoadReport
     try {
-      host.ctx.emit('pi2dsh/process', started)
+      ctx.emit('pi2dsh/process', started)
       report = await started.loaded
     } catch (error) {
       await started.stop()
@@ -142,15 +173,17 @@ export class Pool {
     if (report.stale || started.outdated) {
       await started.stop()
       // The version that was set aside is no longer the one that loads.
-      if (report.stale) host.setAside.clear()
+      if (report.stale) setAside.clear()
       return this.load(cwd)
     }
     // Another process rolled a package back while this one started without it.
-    if (started.skipped.some(name => !host.setAside.names.includes(name))) {
+    if (started.skipped.some(name => !setAside.names.includes(name))) {
       await started.stop()
       return this.load(cwd)
     }
-    host.ctx.emit('pi2dsh/loaded', started, report)
+    this.contributions = report
+    this.startFailure = undefined
+    ctx.emit('pi2dsh/loaded', started, report)
     return started
   }
 }

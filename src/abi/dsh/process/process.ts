@@ -1,18 +1,36 @@
 /** One extension process, from its start to its end. */
 import type { ChildProcess } from 'node:child_process'
-import { existsSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import type { Duplex, Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { SHARED_LOG } from '../../common/logs.ts'
-import type { LoadReport } from '../../protocol/api.ts'
+import { type Logs, SHARED_LOG } from '../../common/logs.ts'
+import type { Contributions, LoadOptions, LoadReport } from '../../protocol/api.ts'
 import { linePort } from '../../protocol/line-port.ts'
 import { CHANNEL_FD, SHUTDOWN_MS } from '../../protocol/supervision.ts'
 import { LimitedChannel } from './limited-channel.ts'
 import type { Marker } from './marker.ts'
 import { watch } from './watchdog.ts'
-import type { Host } from '../main.ts'
 import { launch, type Runtime } from './launch.ts'
 import { internContributions } from './intern.ts'
+import { redact } from '../../common/secrets.ts'
+import { describeProblem, type Problems } from './problems.ts'
+import type { Reaper } from './reaper.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Events {
+    /** A process has started. Serve calls on its channel now. */
+    'pi2dsh/process'(process: ExtensionProcess): void
+    'pi2dsh/loaded'(process: ExtensionProcess, report: LoadReport): void
+  }
+}
+
+interface Supervisor {
+  problems: Problems
+  logs: Logs
+  reaper: Reaper
+  /** Called when the process has ended unasked, before its open calls fail. */
+  onFault(process: ExtensionProcess, fault: Fault): void
+}
 
 /** Why a process ended when nobody asked it to. */
 export interface Fault {
@@ -36,6 +54,11 @@ const faultOf = (name: string | undefined, how: string): Fault => ({
   what: name ? `the extension process ${how} while this package's code ran` : `the Pi extension process ${how}`,
 })
 
+function identityOf(folder: string): string | undefined {
+  const stats = statSync(folder, { bigint: true, throwIfNoEntry: false })
+  return stats && `${stats.dev}:${stats.ino}`
+}
+
 export class ExtensionProcess {
   readonly cwd: string
   readonly channel: LimitedChannel
@@ -50,7 +73,14 @@ export class ExtensionProcess {
   phase: 'loading' | 'opening' | 'serving' = 'loading'
   /** It loaded its packages before the last reload. */
   outdated = false
-  private readonly host: Host
+  /** The session that has taken it, and what the packages offer there. */
+  sessionId: string | undefined
+  contributions: Contributions | undefined
+  /** The errors that it reported while it loaded. */
+  readonly loadErrors: string[] = []
+  private readonly supervisor: Supervisor
+  private readonly timeouts: LoadOptions['timeouts']
+  private readonly folder: string | undefined
   private readonly child: ChildProcess
   private readonly socket: Duplex
   private readonly marker: Marker
@@ -58,21 +88,29 @@ export class ExtensionProcess {
   private lastErrors = ''
   private stopping: Promise<void> | undefined
 
-  constructor(host: Host, runtime: Runtime, cwd: string) {
-    const options = host.loadOptions
-    const { home } = options.places
-    if (!existsSync(cwd)) throw new Error(`the folder ${cwd} does not exist`)
-    this.host = host
+  constructor(supervisor: Supervisor, runtime: Runtime, cwd: string, options: LoadOptions) {
+    const { problems, reaper } = supervisor
+    this.folder = identityOf(cwd)
+    if (!this.folder) throw new Error(`the folder ${cwd} does not exist`)
+    this.supervisor = supervisor
+    this.timeouts = options.timeouts
     this.cwd = cwd
     this.skipped = options.setAside
-    const { child, marker } = launch({ ...runtime, cwd, home, owner: host.pool.reaper.owner })
+    const { child, marker } = launch({ ...runtime, cwd, home: options.places.home, owner: reaper.owner })
     this.child = child
     this.marker = marker
     this.socket = child.stdio[CHANNEL_FD] as Duplex
     this.channel = new LimitedChannel(
       linePort(this.socket, () => this.end(faultOf(this.running(), 'sent DSH something that is no message'))),
-      problem => host.report(problem, host.sessionOn(this)?.id),
+      problem => problems.report(problem, this.sessionId),
     )
+    this.channel.serve({
+      progress: line => void process.stderr.write(`pi2dsh: ${redact(line)}\n`),
+      report: problem => {
+        if (this.phase === 'loading' && problem.severity === 'error') this.loadErrors.push(describeProblem(problem))
+        problems.report(problem, this.sessionId)
+      },
+    })
     for (const stream of [child.stdout!, child.stderr!]) this.logOutput(stream)
     this.exited = this.supervise()
     this.loaded = this.channel.call.load(options).then(internContributions)
@@ -85,6 +123,11 @@ export class ExtensionProcess {
   /** Whether it can be given new work. */
   get usable(): boolean {
     return this.alive && !this.stopping && !this.fault
+  }
+
+  /** Whether its folder has been moved or removed. A process stays in the old one, whatever has the name now. */
+  get displaced(): boolean {
+    return identityOf(this.cwd) !== this.folder
   }
 
   /** Whether no handler runs in it and nothing there waits for the user. */
@@ -120,8 +163,8 @@ export class ExtensionProcess {
   }
 
   private async supervise(): Promise<(Error & Fault) | undefined> {
-    const { child, host } = this
-    const forget = host.pool.reaper.watch(child.pid)
+    const { child, supervisor } = this
+    const forget = supervisor.reaper.watch(child.pid)
     const endWatch = this.watchEventLoop()
     const drained = new Promise(resolve => child.on('close', resolve))
     let how = await new Promise<string>(resolve => {
@@ -140,16 +183,20 @@ export class ExtensionProcess {
     this.socket.destroy()
     // A detached child that holds the pipes must not keep DSH running.
     for (const stream of [child.stdout, child.stderr]) (stream as Readable & { unref?(): void }).unref?.()
-    if (!asked) host.setAside.record(this, fault)
+    if (!asked) supervisor.onFault(this, fault)
     else if (this.fault)
-      host.report({ package: fault.package, severity: 'warning', message: `${fault.what}, so it was killed.` })
+      supervisor.problems.report({
+        package: fault.package,
+        severity: 'warning',
+        message: `${fault.what}, so it was killed.`,
+      })
     const error = new Error(fault.package ? `${fault.package}: ${fault.what}` : fault.what)
     this.channel.close(error)
     return asked ? undefined : Object.assign(error, fault)
   }
 
   private watchEventLoop(): () => void {
-    const { loadMs, handlerMs } = this.host.config.timeouts
+    const { loadMs, handlerMs } = this.timeouts
     // A project's packages load while the session opens.
     const limits = { loading: loadMs, opening: Math.max(loadMs, handlerMs), serving: handlerMs }
     return watch(
@@ -171,7 +218,7 @@ export class ExtensionProcess {
     stream.setEncoding('utf8').on('error', () => {})
     stream.on('data', (text: string) => {
       if (stream === this.child.stderr) this.lastErrors = (this.lastErrors + text).slice(-16_384)
-      this.host.logs.write(SHARED_LOG, text)
+      this.supervisor.logs.write(SHARED_LOG, text)
       stream.pause()
       setTimeout(() => stream.resume(), OUTPUT_PAUSE_MS).unref()
     })

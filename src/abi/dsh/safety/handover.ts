@@ -1,6 +1,7 @@
 /** Covers the time between two activations of the plugin, when a running turn would call tools with no guard. */
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Host } from '../main.ts'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Pool } from '../process/pool.ts'
 
 /** If no activation has followed this long after the last one ended, the plugin was removed or turned off. */
 const SUCCESSOR_MS = 5000
@@ -11,7 +12,7 @@ const RECHECK_MS = 50
  * Until the next activation has begun, each tool call waits and is then denied: its listeners were
  * chosen before the new guards existed. The root context outlives the plugin, so the listener removes itself.
  */
-export function holdCallsUntilSuccessor({ ctx: { root }, pool }: Host, stopped: Promise<void>): void {
+export function holdCallsUntilSuccessor({ root }: Context, pool: Pool, stopped: Promise<void>): void {
   let expired = false
   const over = (): boolean => expired || (root.get('pi2dsh')?.pool ?? pool) !== pool
   let remove: () => void

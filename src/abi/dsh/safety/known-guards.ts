@@ -3,12 +3,11 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod'
-import { type Config, packageEntries } from '../../../config.ts'
 import { withoutCredentials } from '../../common/url-credentials.ts'
 import { readValid, writeJson } from '../../common/json.ts'
 import { shortHash } from '../../common/short-hash.ts'
 import type { PackageStatus } from '../../protocol/api.ts'
-import type { Places } from '../../protocol/packages.ts'
+import type { PackageEntry, Places } from '../../protocol/packages.ts'
 
 const VERSION = 1
 
@@ -30,11 +29,11 @@ export class KnownGuards {
   /** A later release of the plugin wrote the file, so it is left alone. */
   private readonly newer: boolean
 
-  constructor({ home, profile }: Places, config: Config) {
+  constructor({ home, profile }: Places, entries: PackageEntry[], importsPiSettings: boolean) {
     this.file = join(home, 'guards', `${shortHash(profile)}.json`)
     this.profile = profile
-    this.listed = packageEntries(config).map(({ source }) => withoutCredentials(source))
-    this.imports = config.importPiSettings
+    this.listed = entries.map(({ source }) => withoutCredentials(source))
+    this.imports = importsPiSettings
     this.known = existsSync(this.file) ? readValid(this.file, recordSchema)?.packages : []
     this.newer = readValid(this.file, z.object({ version: z.number().gt(VERSION) })) !== undefined
   }

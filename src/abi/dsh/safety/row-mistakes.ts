@@ -1,11 +1,14 @@
 /** Finds settings of ours that the user wrote where DSH drops them without a word. Any of them could hide a guard. */
 import { join } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
-import { configKeyOf } from '../../../config.ts'
 import { pluginName } from '../../../vendor/manifest.ts'
 import { isObject } from '../../common/json.ts'
 import type { Places } from '../../protocol/packages.ts'
-import { entriesOf, ownEntry, PATCH_FILE, type PatchFile, patchFiles, type Row } from '../compat/rows.ts'
+import { entriesOf, ownEntry, type PatchFile, patchFiles, type Row } from '../compat/rows.ts'
+import { PATCH_FILE } from '../../common/home.ts'
+
+/** The key of the config that the user means by a word, if any. */
+type KeyOf = (typed: string) => string | undefined
 
 /** The file, with the lines on which `word` stands as a key or as a value. DSH's parser keeps no positions. */
 function placeOf({ path, text }: PatchFile, word: string): string {
@@ -21,7 +24,7 @@ const rowsIn = ({ patches }: PatchFile): Row[] =>
 
 const keysOf = (value: unknown): string[] => (isObject(value) ? Object.keys(value) : [])
 
-function strayKeys(row: Row, place: (word: string) => string): string[] {
+function strayKeys(row: Row, place: (word: string) => string, configKeyOf: KeyOf): string[] {
   return Object.entries(row).flatMap(([key, value]) => {
     if (configKeyOf(key)) return [`${place(key)}: ${key} is beside "config:"; indent it under "config:"`]
     const misnamed = key !== 'config' && keysOf(value).some(configKeyOf)
@@ -37,7 +40,7 @@ function repeatedRows(file: PatchFile, id: string): string[] {
 }
 
 /** Changes that list packages and do not reach our row. `foreign` are the ids of other plugins' rows. */
-function missedRows(file: PatchFile, id: string, foreign: unknown[]): string[] {
+function missedRows(file: PatchFile, id: string, foreign: unknown[], configKeyOf: KeyOf): string[] {
   return file.patches.flatMap(patch => {
     const key = [...keysOf(patch), ...keysOf(patch.config)].find(each => configKeyOf(each) === 'piPackages')
     if (!key || foreign.includes(patch.id)) return []
@@ -58,7 +61,7 @@ export const isSecondRow = (ctx: Context): boolean =>
   pluginRows(ctx).findIndex(row => row.options === ownEntry(ctx)?.options) > 0
 
 /** One sentence for each mistake, which begins with its place. */
-export function rowMistakes(ctx: Context, places: Places): string[] {
+export function rowMistakes(ctx: Context, places: Places, configKeyOf: KeyOf): string[] {
   const own = ownEntry(ctx)?.options
   if (!own) return []
   const files = patchFiles(places)
@@ -69,12 +72,15 @@ export function rowMistakes(ctx: Context, places: Places): string[] {
   const [first, ...others] = pluginRows(ctx).map(row => row.options.id)
   const foreign = entriesOf(ctx).flatMap(({ options }) => (options.name?.startsWith(pluginName) ? [] : [options.id]))
   return [
-    ...strayKeys(own, key => placeIn(row => row.id === own.id && key in row, key)),
+    ...strayKeys(own, key => placeIn(row => row.id === own.id && key in row, key), configKeyOf),
     ...others.map(id => {
       const place = placeIn(row => row.name === pluginName, pluginName)
       return `${place}: the row "${id}" starts the plugin a second time; move its config to the row "${first}" and remove it`
     }),
-    ...files.flatMap(file => [...repeatedRows(file, own.id), ...missedRows(file, own.id, [...foreign, ...others])]),
+    ...files.flatMap(file => [
+      ...repeatedRows(file, own.id),
+      ...missedRows(file, own.id, [...foreign, ...others], configKeyOf),
+    ]),
   ]
 }
 

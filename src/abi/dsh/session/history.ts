@@ -3,10 +3,10 @@ import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-compaction'
 import type { Session, SessionEvent } from '@deepseek-ai/dsh-session'
 import { DSH_API, textOf, toPiAnswer, toPiContent, toPiInput, toPiUsage } from '../../convert/messages.ts'
-import type { CompactionItem, HistoryItem } from '../../protocol/api.ts'
+import type { CompactionItem, HistoryItem } from '../../protocol/sessions.ts'
 import { eventsOf, fromHost, isHostContext, keyOf, resultIn } from '../compat/log.ts'
 import { imagesOf } from './images.ts'
-import type { DshLoop } from '../loop/loop.ts'
+import type { NamedCall } from '../../convert/native-tools.ts'
 
 const replaces = (event: SessionEvent): boolean => 'surfaceOp' in event && typeof event.surfaceOp === 'object'
 
@@ -36,21 +36,23 @@ export function compactionOf(events: readonly SessionEvent[], checkpoint: Sessio
   }
 }
 
+/** `toPi` gives a call as Pi should see it. */
 export async function sendHistory(
   ctx: Context,
-  conversation: DshLoop,
+  session: Session,
+  toPi: (call: NamedCall) => NamedCall,
   from: number,
   send: (item: HistoryItem) => void,
 ): Promise<void> {
   const images = imagesOf(ctx)
-  const events = eventsOf(conversation.agent.session)
+  const events = eventsOf(session)
   const toolNames = new Map<string, string>()
   for (const [index, event] of events.filter(isConversation).entries()) {
     const head = { key: keyOf(event)!, time: event.time }
     const timestamp = event.time
     if (event.type === 'assistant/message') {
       const { message, usage, interrupted } = event.data
-      const content = toPiAnswer(message.content, call => conversation.tools.toPi(call))
+      const content = toPiAnswer(message.content, toPi)
       const calls = content.filter(part => part.type === 'toolCall')
       for (const call of calls) toolNames.set(call.id, call.name)
       if (index < from) continue

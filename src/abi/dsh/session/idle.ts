@@ -1,61 +1,80 @@
 /** Ends the processes of idle sessions: those beyond `maxIdleProcesses`, and those that a reload has made outdated. */
-import { hasSpawned } from '../children/spawned.ts'
-import type { Host } from '../main.ts'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Pool } from '../process/pool.ts'
+import type { Problems } from '../process/problems.ts'
+import type { ExtensionProcess } from '../process/process.ts'
 import type { Session } from './session.ts'
+import type { Sessions } from './sessions.ts'
 
 /** Not every kind of work announces its end, so while there may be something to do, look again this often. */
 const RECHECK_MS = 250
 
-/** Whether DSH knows of no turn, queued prompt, command, dialog, model stream or child agent of the session. */
-export function isIdle(host: Host, session: Session): boolean {
-  const { process: running, agent } = session
-  if (running?.phase !== 'serving' || running.channel.openCalls > 0 || agent.inbox.nextTurn.length > 0) return false
-  if (hasSpawned(running)) return false
-  return host.ctx.agents
-    .list()
-    .filter(other => other.status !== 'idle')
-    .every(other => host.sessionOf(other) !== session && host.conversations.get(other.id)?.process !== running)
+interface Parts {
+  ctx: Context
+  pool: Pool
+  problems: Problems
+  sessions: Sessions
+  limit: number
+  /** The process whose loop follows an agent. */
+  processOf(agentId: string): ExtensionProcess | undefined
 }
 
-export class IdleLimit {
-  private readonly host: Host
+export class IdleSessions {
+  private readonly parts: Parts
   private timer: NodeJS.Timeout | undefined
 
-  constructor(host: Host) {
-    this.host = host
-    host.ctx.effect(() => () => clearTimeout(this.timer))
+  constructor(parts: Parts) {
+    this.parts = parts
+    parts.ctx.effect(() => () => clearTimeout(this.timer))
+    parts.ctx.on('pi2dsh/prepare', () => this.check())
   }
 
-  /** Call when a session has got a process, and after a reload. */
-  check(): void {
-    const { host } = this
-    // A headless run has one session, and ends with it.
-    if (this.timer || host.profile === 'headless' || host.pool.closed) return
+  /** Loads the packages afresh: for `first` at once, and for each other session when it is idle and next used. */
+  async reload(first?: Session): Promise<void> {
+    const { pool, problems, sessions } = this.parts
+    problems.clear()
+    pool.outdate()
+    const free = [...sessions.values()].filter(each => each === first || !each.process || this.isIdle(each))
+    await Promise.all(free.map(session => session.suspend('reload')))
+    this.check()
+    await first?.ready()
+  }
+
+  /** Whether DSH knows of no turn, queued prompt, command, dialog, model stream or child agent of the session. */
+  private isIdle(session: Session): boolean {
+    const { ctx, sessions, processOf } = this.parts
+    const { process: running, agent } = session
+    if (running?.phase !== 'serving' || running.channel.openCalls > 0 || agent.inbox.nextTurn.length > 0) return false
+    const busy = ctx.agents.list().filter(other => other.status !== 'idle')
+    return busy.every(other => sessions.of(other) !== session && processOf(other.id) !== running)
+  }
+
+  private check(): void {
+    const { pool, problems, limit } = this.parts
     const live = this.live()
-    if (live.length <= host.config.maxIdleProcesses && !live.some(({ process }) => process!.outdated)) return
+    if (this.timer || pool.closed || (live.length <= limit && !live.some(({ process }) => process!.outdated))) return
     this.timer = setTimeout(async () => {
-      await this.trim().catch(error => host.reportFailure(error))
+      await this.trim().catch(error => problems.reportFailure(error))
       this.timer = undefined
       this.check()
     }, RECHECK_MS).unref()
   }
 
   private live(): Session[] {
-    return [...this.host.sessions.values()].filter(session => session.process)
+    return [...this.parts.sessions.values()].filter(session => session.process)
   }
 
   private async trim(): Promise<void> {
-    const { host } = this
     const live = this.live()
-    const quiet = await Promise.all(live.map(async session => isIdle(host, session) && session.process!.isQuiet()))
+    const quiet = await Promise.all(live.map(async session => this.isIdle(session) && session.process!.isQuiet()))
     // Work may have arrived while the processes were being asked.
-    const idle = live.filter((session, index) => quiet[index] && isIdle(host, session))
+    const idle = live.filter((session, index) => quiet[index] && this.isIdle(session))
     for (const session of live) if (!idle.includes(session)) session.lastUsed = performance.now()
     const outdated = idle.filter(({ process }) => process!.outdated)
     const surplus = idle
       .filter(session => !outdated.includes(session))
       .sort((a, b) => b.lastUsed - a.lastUsed)
-      .slice(host.config.maxIdleProcesses)
+      .slice(this.parts.limit)
     for (const session of outdated) void session.suspend('reload')
     for (const session of surplus) void session.suspend('quit')
   }

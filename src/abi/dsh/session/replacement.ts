@@ -3,9 +3,24 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { Contributions } from '../../protocol/api.ts'
 import type { SessionTarget } from '../../protocol/sessions.ts'
 import { planOpening } from '../compat/open-session.ts'
-import type { Host } from '../main.ts'
 import type { ExtensionProcess } from '../process/process.ts'
 import type { Session } from './session.ts'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Sessions } from './sessions.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Events {
+    /** A package has replaced one session with another. */
+    'pi2dsh/moved'(from: Session, to: Session): void
+  }
+}
+
+interface Parts {
+  ctx: Context
+  sessions: Sessions
+  /** Whether a session is between two steps, and waits for Pi. */
+  waitsForPi(id: string): boolean
+}
 
 interface Move {
   to: Session
@@ -20,9 +35,9 @@ function reserve(to: Session, running: ExtensionProcess): Move {
   return { to, opened }
 }
 
-async function stopTurn({ agent, conversation }: Session): Promise<void> {
+async function stopTurn({ agent }: Session, { waitsForPi }: Parts): Promise<void> {
   // In headless, the command that asks for the move is what the turn is waiting for.
-  if (agent.status === 'idle' || conversation?.advancing) return
+  if (agent.status === 'idle' || waitsForPi(agent.id)) return
   agent.cancel({ kind: 'hook', reason: 'A Pi package replaced the session' })
   await agent.whenIdle()
 }
@@ -32,23 +47,28 @@ function dropPrompts({ inbox }: Agent): void {
   for (const { id, source } of [...inbox.nextStep, ...inbox.nextTurn]) if (source.kind === 'user') inbox.remove(id)
 }
 
-async function prepareMove(host: Host, running: ExtensionProcess, from: Session, target: SessionTarget): Promise<Move> {
+async function prepareMove(
+  parts: Parts,
+  running: ExtensionProcess,
+  from: Session,
+  target: SessionTarget,
+): Promise<Move> {
   const elsewhere = new Error('cannot switch to a session in another folder; open it in DSH instead')
-  const live = target.reason === 'resume' ? host.sessions.get(target.id) : undefined
+  const live = target.reason === 'resume' ? parts.sessions.get(target.id) : undefined
   if (live && live.cwd !== from.cwd) throw elsewhere
-  await stopTurn(from)
+  await stopTurn(from, parts)
   if (live) {
     if (live !== from) {
-      await stopTurn(live)
+      await stopTurn(live, parts)
       await live.suspend('quit')
     }
     return reserve(live, running)
   }
-  const opening = planOpening(host.ctx, from.agent, target)
+  const opening = planOpening(parts.ctx, from.agent, target)
   const fits = (agent: Agent): boolean =>
     opening.matches(agent) && agent.session.header.cwd === from.agent.session.header.cwd
   let move: Move | undefined
-  const stopListening = host.ctx.on('pi2dsh/session', session => {
+  const stopListening = parts.ctx.on('pi2dsh/session', session => {
     if (!move && fits(session.agent)) move = reserve(session, running)
   })
   try {
@@ -61,20 +81,20 @@ async function prepareMove(host: Host, running: ExtensionProcess, from: Session,
   return move
 }
 
-export function installReplacement(host: Host): void {
-  host.ctx.on('pi2dsh/process', running => {
+export function installReplacement(parts: Parts): void {
+  parts.ctx.on('pi2dsh/process', running => {
     let move: Move | undefined
     running.channel.serve({
       async createSession(id, target) {
-        move = await prepareMove(host, running, host.sessions.get(id)!, target)
+        move = await prepareMove(parts, running, parts.sessions.get(id)!, target)
         return move.to.id
       },
       async moveSession(id) {
-        const from = host.sessions.get(id)!
+        const from = parts.sessions.get(id)!
         const { to, opened } = move!
         if (to !== from) from.release()
         opened.resolve(to.describe().then(info => running.channel.call.reopen(info)))
-        host.ctx.emit('pi2dsh/moved', from, to)
+        parts.ctx.emit('pi2dsh/moved', from, to)
         await opened.promise
       },
     })

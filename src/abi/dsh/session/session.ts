@@ -1,18 +1,42 @@
 /** A root DSH agent, and the extension process that serves it while it has one. */
 import { setImmediate } from 'node:timers/promises'
+import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { Scope } from '@deepseek-ai/dsh-scope'
 import type {} from '@deepseek-ai/dsh-session-title'
-import type { Contributions, SessionInfo } from '../../protocol/api.ts'
+import type { Contributions } from '../../protocol/api.ts'
 import { messageOf } from '../../protocol/channel.ts'
-import { Commands } from '../commands/commands.ts'
+import type { HostState } from '../../protocol/loop.ts'
+import type { SessionInfo } from '../../protocol/sessions.ts'
 import { createScope } from '../compat/port/imports.ts'
-import { conversationKeys } from './history.ts'
-import type { Host } from '../main.ts'
-import { DshLoop } from '../loop/loop.ts'
-import type { ExtensionProcess } from '../process/process.ts'
 import { internContributions } from '../process/intern.ts'
-import { Skills } from '../commands/skills.ts'
+import type { Pool } from '../process/pool.ts'
+import type { Problems } from '../process/problems.ts'
+import type { ExtensionProcess } from '../process/process.ts'
+import type { SetAside } from '../process/set-aside.ts'
+import { conversationKeys } from './history.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Events {
+    /** Awaited before a session's next request: once at its start, and again whenever it gets a new process. */
+    'pi2dsh/prepare'(session: Session): void | Promise<void>
+    /** What the packages offer in a session has changed, or can be guessed before its process has said. */
+    'pi2dsh/contributions'(session: Session, contributions: Contributions): void
+  }
+}
+
+export interface SessionParts {
+  ctx: Context
+  pool: Pool
+  problems: Problems
+  setAside: SetAside
+  /** Whether a process is kept loaded for the next session. */
+  keepsSpare: boolean
+  /** Whether a session in `cwd` could have any Pi resource. */
+  needsProcess(cwd: string): boolean
+  /** DSH's whole state, for the Pi loop that is about to start. */
+  hostState(id: string): Promise<HostState>
+}
 
 /** After a failed start, the session goes on without a process for this long. */
 const RETRY_MS = 60_000
@@ -23,9 +47,10 @@ export class Session {
   readonly cwd: string
   /** Register through `scope.ctx` what should exist for this agent alone and go with the session or the plugin. */
   readonly scope: Scope
-  readonly commands: Commands
-  /** Absent when no package can apply to this session. */
-  readonly conversation: DshLoop | undefined
+  /** Pi's name for each command of a package, by DSH's. */
+  readonly commandNames = new Map<string, string>()
+  /** False when no package can apply to this session. */
+  readonly runsPi: boolean
   /** Set from before `session_start` until the process has gone or is being stopped. */
   process: ExtensionProcess | undefined
   contributions: Contributions | undefined
@@ -33,8 +58,7 @@ export class Session {
   prepared = false
   /** When the session last did anything, on the clock of `performance.now`. */
   lastUsed = 0
-  private readonly host: Host
-  private readonly skills: Skills
+  private readonly parts: SessionParts
   private reason: SessionInfo['reason']
   private opening: Promise<ExtensionProcess | undefined> | undefined
   private closing: Promise<void> | undefined
@@ -43,22 +67,18 @@ export class Session {
   private releases = 0
   private disposed = false
 
-  constructor(host: Host, agent: Agent, reason: SessionInfo['reason']) {
-    this.host = host
+  constructor(parts: SessionParts, agent: Agent, reason: SessionInfo['reason']) {
+    this.parts = parts
     this.agent = agent
     this.id = agent.id
     this.cwd = agent.session.header.cwd ?? process.cwd()
     this.reason = reason
-    this.scope = createScope(host.ctx, agent)
-    this.commands = new Commands(host, this)
-    this.skills = new Skills(this.scope.ctx)
-    if (host.needsProcess(this.cwd)) {
-      this.conversation = new DshLoop(host, agent, this.scope.ctx, () => this.ready())
-      // Not before the process has been asked to open the session, which then runs beside this.
-      setImmediate()
-        .then(() => this.anticipate())
-        .catch(error => host.reportFailure(error, this.id))
-    }
+    this.scope = createScope(parts.ctx, agent)
+    this.runsPi = parts.needsProcess(this.cwd)
+    // Not before the process has been asked to open the session, which then runs beside this.
+    setImmediate()
+      .then(() => this.anticipate())
+      .catch(error => parts.problems.reportFailure(error, this.id))
   }
 
   /** Resolves when the session can take a request, with its process if it has one. Never rejects. */
@@ -74,24 +94,23 @@ export class Session {
       id: this.id,
       reason: this.reason,
       parent: session.header.parentSession,
-      title: this.host.ctx.get('sessionTitle')?.get(session)?.title,
+      title: this.parts.ctx.get('sessionTitle')?.get(session)?.title,
       keys: conversationKeys(session),
-      host: await this.conversation!.restart(),
+      host: await this.parts.hostState(this.id),
     }
   }
 
   contribute(contributions: Contributions): void {
     this.contributions = internContributions(contributions)
-    this.commands.set(this.contributions.commands)
-    this.skills.set(this.contributions.skills)
+    if (this.process) this.process.contributions = this.contributions
+    this.parts.ctx.emit('pi2dsh/contributions', this, this.contributions)
   }
 
   /** Offers what the packages offered when they last loaded, until the session's own process has said. */
   anticipate(): void {
-    const { contributions } = this.host
-    if (!contributions || !this.conversation || this.contributions || this.disposed || this.host.pool.closed) return
-    this.commands.set(contributions.commands)
-    this.skills.set(contributions.skills)
+    const { ctx, pool } = this.parts
+    if (pool.contributions && this.runsPi && !this.contributions && !this.disposed && !pool.closed)
+      ctx.emit('pi2dsh/contributions', this, pool.contributions)
   }
 
   /** Ends the process after `session_shutdown`. The next use of the session starts another. */
@@ -103,14 +122,13 @@ export class Session {
 
   async dispose(): Promise<void> {
     this.disposed = true
-    this.conversation?.dispose()
     await Promise.all([this.suspend('quit'), this.scope.dispose()])
   }
 
   /** Gives up the process without ending it. */
   release(): ExtensionProcess | undefined {
     const running = this.process
-    if (running || !this.conversation || this.retryAt) {
+    if (running || !this.runsPi || this.retryAt) {
       this.process = this.opening = this.retryAt = undefined
       this.releases++
     }
@@ -125,17 +143,16 @@ export class Session {
 
   private open(): Promise<ExtensionProcess | undefined> {
     if (this.disposed) return Promise.resolve(undefined)
-    return this.finishOpening(this.conversation && this.start())
+    return this.finishOpening(this.runsPi ? this.start() : undefined)
   }
 
   private async start(): Promise<ExtensionProcess | undefined> {
-    const { host } = this
+    const { pool, setAside, keepsSpare } = this.parts
     // Node loads `fetch` at its first use, which would otherwise come after the wait for the packages.
     void setImmediate().then(() => Response)
     await this.closing
-    const running = await host.pool.take(this.cwd)
+    const running = await pool.take(this.cwd)
     if (this.disposed) return void (await running.stop())
-    this.process = running
     running.phase = 'opening'
     const opened = this.describe().then(info => running.channel.call.open(info))
     try {
@@ -145,13 +162,14 @@ export class Session {
       if (culprit && !running.skipped.includes(culprit)) return this.start()
       throw error
     }
-    if (!this.prepared) host.setAside.remind(this, running.skipped)
-    if (host.profile !== 'headless' && host.hasPackages) host.pool.replenish(this.cwd)
+    if (!this.prepared) setAside.remind(this.id, running.skipped)
+    if (keepsSpare) pool.replenish(this.cwd)
     return running
   }
 
   private async attach(running: ExtensionProcess, opened: Promise<Contributions>): Promise<ExtensionProcess> {
     this.process = running
+    running.sessionId = this.id
     try {
       this.contribute(await opened)
     } catch (error) {
@@ -163,26 +181,27 @@ export class Session {
     running.phase = 'serving'
     this.reason = 'resume'
     this.lastUsed = performance.now()
-    this.host.idleLimit.check()
     return running
   }
 
   private async finishOpening(
     starting: Promise<ExtensionProcess | undefined> | undefined,
   ): Promise<ExtensionProcess | undefined> {
-    const { host, releases } = this
+    const { releases } = this
+    const { ctx, pool, problems } = this.parts
     let running: ExtensionProcess | undefined
     try {
       running = await starting
     } catch (error) {
       // A reload has ended the process while it opened.
       if (releases !== this.releases) return this.ready()
-      this.retryAt = performance.now() + RETRY_MS
+      // A file that could not be written is quick to try again, and may be all that stood in the way.
+      this.retryAt = performance.now() + ((error as NodeJS.ErrnoException).code ? 0 : RETRY_MS)
       const message = `This session runs without its Pi packages: ${messageOf(error).replace(/\.$/, '')}. See /pi logs; /pi reload tries again.`
-      if (!host.pool.closed) host.report({ severity: 'error', message }, this.id)
+      if (!pool.closed) problems.report({ severity: 'error', message }, this.id)
     }
     if (!this.disposed)
-      await host.ctx.parallel('pi2dsh/prepare', this).catch(error => host.reportFailure(error, this.id))
+      await ctx.parallel('pi2dsh/prepare', this).catch(error => problems.reportFailure(error, this.id))
     this.prepared = true
     return running
   }

@@ -1,71 +1,128 @@
 /** Adopts DSH's agents as they start, and lets go of them when they end. */
+import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import type { SessionInfo } from '../../protocol/api.ts'
-import { isSubagent, onAgentStart } from '../compat/agents.ts'
-import { sendHistory } from './history.ts'
-import type { Host } from '../main.ts'
-import { Session } from './session.ts'
-import { adoptSubagent } from '../children/subagents.ts'
+import type { PackageStatus } from '../../protocol/api.ts'
+import type { SessionInfo } from '../../protocol/sessions.ts'
+import { isSubagent, onAgentStart, parentOf } from '../compat/agents.ts'
+import { createScope } from '../compat/port/imports.ts'
+import { profileOf } from '../compat/profile.ts'
+import type { Pool } from '../process/pool.ts'
+import type { ExtensionProcess } from '../process/process.ts'
+import { Session, type SessionParts } from './session.ts'
 
-function adopt(host: Host, agent: Agent, reason: SessionInfo['reason']): Session {
-  const session = new Session(host, agent, reason)
-  host.sessions.set(agent.id, session)
-  host.ctx.emit('pi2dsh/session', session)
-  return session
+/** What the rows that outlive the `pi2dsh` row use of it. `packages` is a digest of the list. */
+export interface Service {
+  pool: Pool
+  sessions: Sessions
+  hasPackages: boolean
+  packages: string
 }
 
-function started(host: Host, agent: Agent, source: string): Promise<unknown> | undefined {
-  if (host.sessions.has(agent.id)) return undefined
-  if (isSubagent(agent) && host.sessionOf(agent)) return void adoptSubagent(host, agent)
-  const reason = source === 'resume' ? 'resume' : agent.session.header.parentSession ? 'fork' : 'startup'
-  return adopt(host, agent, reason).ready()
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    pi2dsh: Service
+  }
+  interface Events {
+    /** A root agent has been adopted. It may never need a process. */
+    'pi2dsh/session'(session: Session): void
+    /** One of DSH's own subagents of a session has started. */
+    'pi2dsh/subagent'(agent: Agent): void
+    /** Follows that, once the subagent has all of its native tools. */
+    'pi2dsh/subagent-ready'(agent: Agent): void
+  }
 }
 
-export function installSessions(host: Host): void {
-  const { ctx } = host
-  onAgentStart(ctx, (agent, source) => started(host, agent, source))
-  // DSH lists a session's tools before its first step too.
-  ctx.on('pi2dsh/prepare', async ({ conversation, process: running }) => {
-    const changed = await running?.channel.call.changedTools()
-    if (changed) conversation?.tools.apply(changed)
-  })
-  ctx.on('agent/disposed', ({ agent }) => {
-    const session = host.sessions.get(agent.id)
-    host.sessions.delete(agent.id)
-    session?.dispose().catch(error => host.reportFailure(error))
-  })
-  ctx.on('session/event', (log, event) => {
-    if (event.type === 'session/title')
-      host.sessions.get(log.id)?.process?.channel.tell.retitle(log.id, event.data.title)
-  })
-  ctx.on('pi2dsh/loaded', () => host.sessions.forEach(session => session.anticipate()))
-  ctx.on('pi2dsh/process', running =>
+/** By session id. A subagent has no entry of its own. */
+export class Sessions extends Map<string, Session> {
+  /** The ids of the agents that packages make. As in Pi, these get only what they are given. */
+  readonly childAgents = new Set<string>()
+  private readonly parts: SessionParts
+
+  constructor(parts: SessionParts) {
+    super()
+    this.parts = parts
+  }
+
+  /** The session whose packages apply to `agent`: its own, or for a subagent that of its root. */
+  of(agent: Agent | undefined): Session | undefined {
+    while (agent && !this.has(agent.id)) agent = parentOf(this.parts.ctx, agent)
+    return agent && this.get(agent.id)
+  }
+
+  on(running: ExtensionProcess): Session | undefined {
+    return this.values().find(session => session.process === running)
+  }
+
+  packagesOf(session?: Session): PackageStatus[] {
+    return (session?.contributions ?? this.parts.pool.contributions)?.packages ?? []
+  }
+
+  /** A context for what should exist for a subagent alone, and go with it or with the plugin. */
+  scopeOf(agent: Agent): Context {
+    const scope = createScope(this.parts.ctx, agent)
+    scope.ctx.on('agent/disposed', ended => {
+      if (ended.agent === agent) scope.dispose().catch(error => this.parts.problems.reportFailure(error))
+    })
+    return scope.ctx
+  }
+
+  /** Call it once every feature listens. */
+  start(): void {
+    const { ctx, problems } = this.parts
+    onAgentStart(ctx, (agent, source) => {
+      if (this.has(agent.id)) return undefined
+      if (isSubagent(agent) && this.of(agent)) return this.announce(agent)
+      const reason = source === 'resume' ? 'resume' : agent.session.header.parentSession ? 'fork' : 'startup'
+      return this.adopt(agent, reason).ready()
+    })
+    ctx.on('agent/disposed', ({ agent }) => {
+      const session = this.get(agent.id)
+      this.delete(agent.id)
+      session?.dispose().catch(error => problems.reportFailure(error))
+    })
+    ctx.on('session/event', (log, event) => {
+      if (event.type === 'session/title') this.get(log.id)?.process?.channel.tell.retitle(log.id, event.data.title)
+    })
+    ctx.on('pi2dsh/loaded', () => this.forEach(session => session.anticipate()))
+    ctx.on('pi2dsh/process', running => this.serve(running))
+
+    // Agents outlive a reload of this plugin. The older ones get their process when they are next used.
+    const live = ctx.agents.list()
+    const roots = live.filter(agent => !isSubagent(agent))
+    const adopted = roots.map(agent => this.adopt(agent, agent.session.requestHeader() ? 'reload' : 'startup'))
+    for (const agent of live.filter(isSubagent)) this.announce(agent)
+    queueMicrotask(() => void adopted.at(-1)?.ready())
+  }
+
+  private adopt(agent: Agent, reason: SessionInfo['reason']): Session {
+    const session = new Session(this.parts, agent, reason)
+    this.set(agent.id, session)
+    this.parts.ctx.emit('pi2dsh/session', session)
+    return session
+  }
+
+  private announce(agent: Agent): undefined {
+    if (this.childAgents.has(agent.id)) return
+    this.parts.ctx.emit('pi2dsh/subagent', agent)
+    this.parts.ctx.emit('pi2dsh/subagent-ready', agent)
+  }
+
+  private serve(running: ExtensionProcess): void {
+    const { ctx, problems } = this.parts
     running.channel.serve({
-      contribute: contributions => host.sessionOn(running)?.contribute(contributions),
-      history: (id, from, receive) => sendHistory(ctx, host.conversations.get(id)!, from, receive),
-      rename(id, title) {
+      contribute: contributions => this.on(running)?.contribute(contributions),
+      rename: (id, title) => {
         const titles = ctx.get('sessionTitle')
-        if (titles) titles.rename(host.sessions.get(id)!.agent.session, title)
-        else
-          host.report({
-            severity: 'warning',
-            message: "this DSH profile has no session titles, so only Pi packages see a session's name",
-          })
+        const message = "this DSH profile has no session titles, so only Pi packages see a session's name"
+        if (titles) titles.rename(this.get(id)!.agent.session, title)
+        else problems.report({ severity: 'warning', message })
       },
-      async shutdown(id) {
-        const session = host.sessions.get(id)
-        if (host.profile === 'headless') return
+      shutdown: async id => {
+        const session = this.get(id)
+        if (profileOf(ctx) === 'headless') return
         await session?.agent.whenIdle()
         await session?.suspend('quit')
       },
-    }),
-  )
-
-  // Agents outlive a reload of this plugin. The older ones get their process when they are next used.
-  const live = ctx.agents.list()
-  const sessions = live
-    .filter(agent => !isSubagent(agent))
-    .map(agent => adopt(host, agent, agent.session.requestHeader() ? 'reload' : 'startup'))
-  for (const agent of live.filter(isSubagent)) adoptSubagent(host, agent)
-  queueMicrotask(() => void sessions.at(-1)?.ready())
+    })
+  }
 }

@@ -1,17 +1,17 @@
 /** What is known of each tool call that Pi has been asked about. */
 import type { ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
 import { toPiContent } from '../../convert/messages.ts'
-import type { Outcome, ToolResult } from '../../protocol/loop.ts'
+import type { CallRef, Outcome, ToolResult } from '../../protocol/loop.ts'
 import { commandFailed, isShell } from '../compat/shell.ts'
-import type { Host } from '../main.ts'
 import { imagesOf } from '../session/images.ts'
 import type { ExtensionProcess } from '../process/process.ts'
+import type { Context } from '@deepseek-ai/cordis'
 
 export interface TrackedCall {
   /** The session whose Pi loop has the call. */
   id: string
   channel: ExtensionProcess['channel']
-  ticket: string
+  ref: CallRef
   /** Whether DSH has begun to run it. */
   started: boolean
   /** The time limit that a handler gave to a command. */
@@ -27,28 +27,28 @@ export interface TrackedCall {
   outcome?: Promise<Outcome>
 }
 
-export const judged = new WeakMap<Readonly<ToolExecution>, TrackedCall>()
+export const trackedCalls = new WeakMap<Readonly<ToolExecution>, TrackedCall>()
 
-export async function toPiResult(host: Host, name: string, result: ToolExecutionResult): Promise<ToolResult> {
+export async function toPiResult(ctx: Context, name: string, result: ToolExecutionResult): Promise<ToolResult> {
   return {
-    content: await toPiContent(result.content, imagesOf(host.ctx)),
+    content: await toPiContent(result.content, imagesOf(ctx)),
     isError: result.isError || (isShell(name) && commandFailed(result)),
   }
 }
 
 function hand(call: TrackedCall, given: ToolResult): Outcome | Promise<Outcome> {
-  const { channel, id, ticket } = call
+  const { channel, id, ref } = call
   call.given = given
   // Pi resizes images, with or without a handler.
   if (!call.unchecked || given.content.some(part => part.type === 'image'))
-    return channel.call.settle(id, ticket, given)
+    return channel.call.checkResult(id, ref, given)
   call.informed = true
-  channel.tell.inform(id, ticket, given)
+  channel.tell.tellResult(id, ref, given)
   return { ...given, changed: false, concludes: false }
 }
 
 /** Gives Pi the result of a call, unless it has one already. */
-export function settle(call: TrackedCall, result: () => Promise<ToolResult>): Promise<Outcome> {
+export function giveResult(call: TrackedCall, result: () => Promise<ToolResult>): Promise<Outcome> {
   call.outcome ??= result().then(given => hand(call, given))
   call.outcome.catch(() => {})
   return call.outcome

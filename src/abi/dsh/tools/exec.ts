@@ -4,7 +4,8 @@ import type { Readable } from 'node:stream'
 import type { SubprocessHandle } from '@deepseek-ai/dsh-subprocess'
 import type { Pi } from '../../../vendor/types.ts'
 import { messageOf } from '../../protocol/channel.ts'
-import type { Host } from '../main.ts'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Pool } from '../process/pool.ts'
 
 /** Output is held in DSH's process, so it has a lower limit than in Pi. */
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024
@@ -31,7 +32,7 @@ async function collect(child: SubprocessHandle, limit: number, signal: AbortSign
   return { stdout, stderr, code: truncated && code === 0 ? 1 : code, killed: truncated || signal.aborted, truncated }
 }
 
-export function serveExec({ ctx, pool }: Host): void {
+export function serveExec(ctx: Context, pool: Pool): void {
   ctx.on('pi2dsh/process', running =>
     running.channel.serve({
       async exec(argv, { cwd, env, maxBuffer = MAX_OUTPUT_BYTES }, signal) {

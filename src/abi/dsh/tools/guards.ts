@@ -9,18 +9,41 @@ import type { PostToolDecision, PreToolDecision, ToolExecution } from '@deepseek
 import { textOf } from '../../convert/messages.ts'
 import { parseArguments, rewriteArguments, toPiCall } from '../../convert/native-tools.ts'
 import { messageOf } from '../../protocol/channel.ts'
-import { CODE_TOOL, type Outcome } from '../../protocol/loop.ts'
+import { CODE_TOOL, type Outcome, type Verdict, type CallRef } from '../../protocol/loop.ts'
 import { abortable } from '../../common/abortable.ts'
 import { onAgentStart, parentOf, routeOf } from '../compat/agents.ts'
 import { replaceArguments } from '../compat/seams/arguments.ts'
 import { finishInForeground, isShell } from '../compat/shell.ts'
-import type { Host } from '../main.ts'
 import { imagesOf } from '../session/images.ts'
-import type { DshLoop } from '../loop/loop.ts'
 import { announceMoves, movedTo } from './directory.ts'
-import { type TrackedCall, judged, settle, toPiResult } from './calls.ts'
+import { type TrackedCall, trackedCalls, giveResult, toPiResult } from './calls.ts'
 import { isNestedInPi, isPiTool } from './pi-tool.ts'
 import { replaceResult } from './results.ts'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Problems } from '../process/problems.ts'
+import type { ExtensionProcess } from '../process/process.ts'
+import type { GuardList } from '../safety/guard-list.ts'
+import { refuseUnseenCalls } from '../safety/refusal.ts'
+import type { ToolSet } from './tool-set.ts'
+
+/** What the guards need of the loop that follows an agent. */
+interface Loop {
+  id: string
+  agent: Agent
+  tools: ToolSet
+  process: ExtensionProcess | undefined
+  connect(): Promise<ExtensionProcess | undefined>
+  /** A call of the last answer, once. */
+  takeExpected(callId: string): { ref: CallRef; verdict: Promise<Verdict> } | undefined
+  conclude(byDsh: boolean): void
+}
+
+interface Parts {
+  ctx: Context
+  problems: Problems
+  guards: GuardList
+  loops: ReadonlyMap<string, Loop>
+}
 
 const NOT_ALLOWED = 'DSH did not allow this call'
 
@@ -28,50 +51,49 @@ const CODE_IS_UNGUARDED =
   "a program that the model runs with run_code can read, write and start programs through Node itself, where Pi's guards " +
   "cannot see it. They see only its calls of tools. If you rely on a guard, use DSH's standard preset."
 
-/** The last call of each conversation's batch that Pi was asked about. */
-const lastAsked = new WeakMap<DshLoop, TrackedCall>()
+/** The last call of each loop's batch that Pi was asked about. */
+const lastAsked = new WeakMap<Loop, TrackedCall>()
 /** A subagent can outlive the agents between it and its root, and the root too. */
-const guardedBy = new WeakMap<Agent, DshLoop>()
+const guardedBy = new WeakMap<Agent, Loop>()
 
-/** The conversation whose guards apply: the agent's own, or that of its nearest ancestor that has one. */
-function guardingConversation(host: Host, agent: Agent | undefined): DshLoop | undefined {
+/** The loop whose guards apply: the agent's own, or that of its nearest ancestor that has one. */
+function guardingLoop(parts: Parts, agent: Agent | undefined): Loop | undefined {
   if (!agent) return undefined
-  const parent = parentOf(host.ctx, agent)
-  const conversation = host.conversations.get(agent.id) ?? guardingConversation(host, parent) ?? guardedBy.get(agent)
-  if (conversation) guardedBy.set(agent, conversation)
-  return conversation
+  const parent = parentOf(parts.ctx, agent)
+  const loop = parts.loops.get(agent.id) ?? guardingLoop(parts, parent) ?? guardedBy.get(agent)
+  if (loop) guardedBy.set(agent, loop)
+  return loop
 }
 
 /** DSH reports a refusal only in the order of the calls, and Pi does not go past a call that has no result. */
-function settlePrevious(conversation: DshLoop, call: TrackedCall): void {
-  const previous = lastAsked.get(conversation)
-  lastAsked.set(conversation, call)
-  if (!previous || previous.started || !conversation.tools.isBatchSequential) return
-  void settle(previous, async () => ({ content: [{ type: 'text', text: NOT_ALLOWED }], isError: true }))
+function closePrevious(loop: Loop, call: TrackedCall): void {
+  const previous = lastAsked.get(loop)
+  lastAsked.set(loop, call)
+  if (!previous || previous.started || !loop.tools.isBatchSequential) return
+  void giveResult(previous, async () => ({ content: [{ type: 'text', text: NOT_ALLOWED }], isError: true }))
 }
 
 /** Resolves to the reason if the call is denied. */
-async function judge(host: Host, conversation: DshLoop, exec: ToolExecution): Promise<string | undefined> {
-  const expected =
-    exec.agent === conversation.agent && !exec.parent ? conversation.takeExpected(exec.callId) : undefined
-  const ticket = expected?.ticket
-  const running = ticket ? conversation.process : await abortable(conversation.connect(), exec.signal)
-  if (!running) return host.setAside.denial(undefined)
-  const { id, tools } = conversation
-  const call: TrackedCall = { id, channel: running.channel, ticket: ticket ?? randomUUID(), started: false }
-  if (ticket) settlePrevious(conversation, call)
-  const native = !(ticket ? tools.overrides(exec.name) : isPiTool(host.ctx.tools.get(exec.name, exec.agent)))
+async function check(parts: Parts, loop: Loop, exec: ToolExecution): Promise<string | undefined> {
+  const expected = exec.agent === loop.agent && !exec.parent ? loop.takeExpected(exec.callId) : undefined
+  const running = expected ? loop.process : await abortable(loop.connect(), exec.signal)
+  if (!running) return parts.guards.denial(undefined)
+  const { id, tools } = loop
+  // A call from outside the loop belongs to no turn.
+  const ref = expected?.ref ?? { turn: 0, ticket: randomUUID() }
+  const call: TrackedCall = { id, channel: running.channel, ref, started: false }
+  if (expected) closePrevious(loop, call)
+  const native = !(expected ? tools.overrides(exec.name) : isPiTool(parts.ctx.tools.get(exec.name, exec.agent)))
   const original = { name: exec.name, arguments: parseArguments(exec.arguments) }
   const shown = native ? toPiCall(original) : original
-  const flaw = !ticket && native && tools.flawOf(original)
+  const flaw = !expected && native && tools.flawOf(original)
   if (flaw) return `invalid arguments: ${flaw}`
-  judged.set(exec, call)
-  const where = () => movedTo(host.ctx, conversation.agent, exec.agent)
+  trackedCalls.set(exec, call)
+  const where = () => movedTo(parts.ctx, loop.agent, exec.agent)
   const parentId = exec.parent && exec.rootCallId
-  const detached = ticket ? undefined : { id: exec.callId, ...shown, native, parentId, movedTo: where() }
+  const detached = expected ? undefined : { id: exec.callId, ...shown, native, parentId, movedTo: where() }
   // A verdict does not outlast the process that gave it.
-  const asking =
-    (running.alive && expected?.verdict) || running.channel.call.judge(id, { ticket: call.ticket, detached })
+  const asking = (running.alive && expected?.verdict) || running.channel.call.checkCall(id, { ...ref, detached })
   const verdict = await abortable(asking, exec.signal)
   if (!verdict.allowed) {
     call.fromPi = true
@@ -89,23 +111,24 @@ async function judge(host: Host, conversation: DshLoop, exec: ToolExecution): Pr
   const { timeout } = verdict.arguments
   if (native && isShell(exec.name) && typeof timeout === 'number' && timeout !== shown.arguments.timeout)
     call.timeoutMs = timeout * 1000
-  if (exec.name === CODE_TOOL && host.setAside.hasGuards)
-    host.report({ severity: 'warning', message: CODE_IS_UNGUARDED }, host.sessionOf(exec.agent)?.id)
-  return host.setAside.denial(running)
+  if (exec.name === CODE_TOOL && parts.guards.seen.size > 0)
+    parts.problems.report({ severity: 'warning', message: CODE_IS_UNGUARDED }, running.sessionId)
+  return parts.guards.denial(running)
 }
 
-export function installGuards(host: Host): void {
-  const { ctx } = host
+export function installGuards(parts: Parts): void {
+  const { ctx } = parts
 
-  onAgentStart(ctx, agent => void guardingConversation(host, agent))
-  announceMoves(ctx, (id, to) => host.conversations.get(id)?.process?.channel.tell.sync(id, { movedTo: to }))
+  onAgentStart(ctx, agent => void guardingLoop(parts, agent))
+  announceMoves(ctx, (id, to) => parts.loops.get(id)?.process?.channel.tell.sync(id, { movedTo: to }))
 
+  refuseUnseenCalls(ctx, () => parts.guards.seen.size > 0)
   ctx.on(
     'tools/pre-execute',
     async (exec, next): Promise<PreToolDecision> => {
-      const conversation = !isNestedInPi(exec) && guardingConversation(host, exec.agent)
-      if (!conversation) return next()
-      const reason = await judge(host, conversation, exec).catch(error =>
+      const loop = !isNestedInPi(exec) && guardingLoop(parts, exec.agent)
+      if (!loop) return next()
+      const reason = await check(parts, loop, exec).catch(error =>
         exec.signal.aborted
           ? 'tool call aborted'
           : `the call was denied, because Pi's guards could not pass it: ${messageOf(error)}`,
@@ -119,25 +142,25 @@ export function installGuards(host: Host): void {
   ctx.on(
     'tools/execute',
     async (exec, next) => {
-      const call = judged.get(exec)
+      const call = trackedCalls.get(exec)
       if (!call) return next()
       // Pi's handlers have had their say on this call, so they would not see its result.
       if (call.outcome) throw new Error(NOT_ALLOWED)
       call.started = true
       const result = call.timeoutMs ? await finishInForeground(ctx, exec, await next(), call.timeoutMs) : await next()
-      void settle(call, () => toPiResult(host, exec.name, result))
+      void giveResult(call, () => toPiResult(ctx, exec.name, result))
       return result
     },
     { prepend: true },
   )
 
   ctx.on('tools/post-execute', async (exec, result, next): Promise<PostToolDecision> => {
-    const call = judged.get(exec)
+    const call = trackedCalls.get(exec)
     if (!call || call.informed) return next()
     let outcome: Outcome
     try {
       outcome = await abortable(
-        settle(call, () => toPiResult(host, exec.name, result)),
+        giveResult(call, () => toPiResult(ctx, exec.name, result)),
         exec.signal,
       )
     } catch (error) {
@@ -153,12 +176,11 @@ export function installGuards(host: Host): void {
 
   // Some calls end without reaching the listeners above.
   ctx.on('tools/result', (exec, result) => {
-    const conversation = exec.agent && !exec.parent ? host.conversations.get(exec.agent.id) : undefined
-    let call = judged.get(exec)
-    if (result.concludesTurn) conversation?.conclude(call?.given !== undefined)
-    const ticket = call ? undefined : conversation?.takeExpected(exec.callId)?.ticket
-    if (ticket && conversation?.process)
-      call = { id: conversation.id, channel: conversation.process.channel, ticket, started: false }
-    if (call) void settle(call, () => toPiResult(host, exec.name, result))
+    const loop = exec.agent && !exec.parent ? parts.loops.get(exec.agent.id) : undefined
+    let call = trackedCalls.get(exec)
+    if (result.concludesTurn) loop?.conclude(call?.given !== undefined)
+    const ref = call ? undefined : loop?.takeExpected(exec.callId)?.ref
+    if (ref && loop?.process) call = { id: loop.id, channel: loop.process.channel, ref, started: false }
+    if (call) void giveResult(call, () => toPiResult(ctx, exec.name, result))
   })
 }

@@ -10,10 +10,10 @@ import { routeOf } from '../compat/agents.ts'
 import { markAsRead } from '../compat/seams/observation.ts'
 import { finishInForeground, isShell } from '../compat/shell.ts'
 import { listTools } from '../compat/tools.ts'
-import type { Host } from '../main.ts'
 import { imagesOf } from '../session/images.ts'
-import { judged, toPiResult } from './calls.ts'
+import { trackedCalls, toPiResult } from './calls.ts'
 import { withLineBreaks } from './results.ts'
+import type { Context } from '@deepseek-ai/cordis'
 
 const piTools = new WeakSet<ToolDefinition>()
 /** The calls of packages' tools that are running, by session and ticket. */
@@ -22,11 +22,11 @@ const nested = new Set<string>()
 
 export const isPiTool = (definition: ToolDefinition | undefined): boolean => piTools.has(definition!)
 
-/** Whether a package's tool made this call, which Pi has then judged already. */
+/** Whether a package's tool made this call, which Pi has then checked already. */
 export const isNestedInPi = ({ callId }: ToolExecution): boolean => nested.has(callId)
 
 export function definePiTool(
-  host: Host,
+  ctx: Context,
   { name, description, parameters, sequential }: ActiveTools['own'][number],
 ): ToolDefinition {
   const definition: ToolDefinition = {
@@ -36,17 +36,17 @@ export function definePiTool(
     output: { schema: {}, render: (_args, value) => (value as unknown as { content: ContentBlock[] }).content },
     isConcurrencySafe: () => !sequential,
     async execute(args, exec) {
-      const call = judged.get(exec)
+      const call = trackedCalls.get(exec)
       if (!call) throw new Error(`${name} belongs to a Pi package that is not running`)
-      const key = `${call.id} ${call.ticket}`
+      const key = `${call.id} ${call.ref.ticket}`
       running.set(key, exec)
       call.fromPi = true
-      call.outcome = call.channel.call.run(call.id, call.ticket, exec.signal).finally(() => running.delete(key))
+      call.outcome = call.channel.call.runCall(call.id, call.ref, exec.signal).finally(() => running.delete(key))
       const { content, isError, structuredContent, concludes } = await call.outcome
       if (isError) throw new Error(textOf(content))
       if (concludes) exec.concludeTurn()
-      if (name === 'read') await markAsRead(host.ctx, exec, String(parseArguments(args).path))
-      const blocks = await toDshContent(withLineBreaks(content), imagesOf(host.ctx, routeOf(exec.agent)))
+      if (name === 'read') await markAsRead(ctx, exec, String(parseArguments(args).path))
+      const blocks = await toDshContent(withLineBreaks(content), imagesOf(ctx, routeOf(exec.agent)))
       return {
         content: blocks,
         ...(structuredContent !== undefined && { structuredContent: structuredContent as JsonValue }),
@@ -58,8 +58,7 @@ export function definePiTool(
 }
 
 /** As in Pi, the result is that of the command's end, which its timeout brings about. */
-async function runCommand(host: Host, input: ToolExecutionInput): Promise<ToolResult> {
-  const { ctx } = host
+async function runCommand(ctx: Context, input: ToolExecutionInput): Promise<ToolResult> {
   const { name, agent } = input
   const { timeoutMs } = input.arguments as { timeoutMs?: number }
   // The lasting shell of the `minimal` preset takes no timeout.
@@ -68,12 +67,12 @@ async function runCommand(host: Host, input: ToolExecutionInput): Promise<ToolRe
   const signal = deadline ? AbortSignal.any([input.signal, deadline]) : input.signal
   const result = await ctx.tools.execute({ ...input, signal })
   if (deadline?.aborted) return { content: [{ type: 'text', text: `[timed out after ${timeoutMs}ms]` }], isError: true }
-  return toPiResult(host, name, await finishInForeground(ctx, input, result, timeoutMs))
+  return toPiResult(ctx, name, await finishInForeground(ctx, input, result, timeoutMs))
 }
 
 /** Runs for the agent that called the package's tool, so that a subagent stays within its own limits. */
-export async function runNative(host: Host, root: Agent, call: NestedCall, signal: AbortSignal): Promise<ToolResult> {
-  const { tools } = host.ctx
+export async function runNative(ctx: Context, root: Agent, call: NestedCall, signal: AbortSignal): Promise<ToolResult> {
+  const { tools } = ctx
   const caller = running.get(`${root.id} ${call.caller}`)
   if (!caller) throw new Error(`${call.name} was not run, because the tool call that asked for it has ended`)
   const { agent, rootCallId, token: parent } = caller
@@ -88,8 +87,8 @@ export async function runNative(host: Host, root: Agent, call: NestedCall, signa
       // Code Mode refuses a call that has no parent.
       const input = { callId, name, arguments: args, signal, agent, rootCallId, parent }
       const result = isShell(name)
-        ? await runCommand(host, input)
-        : await toPiResult(host, name, await tools.execute(input))
+        ? await runCommand(ctx, input)
+        : await toPiResult(ctx, name, await tools.execute(input))
       total.content.push(...result.content)
       if (result.isError) return { ...total, isError: true }
     } finally {

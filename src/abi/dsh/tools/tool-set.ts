@@ -8,9 +8,9 @@ import { messageOf } from '../../protocol/channel.ts'
 import { CODE_TOOL, type ActiveTools, type ToolSpec } from '../../protocol/loop.ts'
 import { overlayTool } from '../compat/seams/tool-overlay.ts'
 import { isLiteral, listTools } from '../compat/tools.ts'
-import type { Host } from '../main.ts'
 import { intern } from '../process/intern.ts'
 import { definePiTool } from './pi-tool.ts'
+import type { Problems } from '../process/problems.ts'
 
 /** DSH announces every change to every agent. Our own changes are no reason to look again. */
 let changingOurs = false
@@ -36,7 +36,7 @@ export class ToolSet {
   activeTools: ActiveTools | undefined
   /** Whether Pi takes the calls of the last answer one by one. */
   isBatchSequential = false
-  private readonly host: Host
+  private readonly plugin: { ctx: Context; problems: Problems }
   private readonly agent: Agent
   private readonly ctx: Context
   private readonly own = new Map<string, { tool: ActiveTools['own'][number]; dispose(): void }>()
@@ -47,8 +47,8 @@ export class ToolSet {
   private inherits = false
 
   /** `ctx` is the agent's scope. */
-  constructor(host: Host, agent: Agent, ctx: Context) {
-    this.host = host
+  constructor(plugin: ToolSet['plugin'], agent: Agent, ctx: Context) {
+    this.plugin = plugin
     this.agent = agent
     this.ctx = ctx
     ctx.on('tools/change', () => void (changingOurs || this.forgetNatives()))
@@ -124,10 +124,10 @@ export class ToolSet {
     for (const tool of wanted) {
       if (this.own.has(tool.name)) continue
       try {
-        const dispose = quietly(() => this.register(definePiTool(this.host, tool)))
+        const dispose = quietly(() => this.register(definePiTool(this.plugin.ctx, tool)))
         this.own.set(tool.name, { tool, dispose })
       } catch (error) {
-        this.host.report({
+        this.plugin.problems.report({
           package: tool.package,
           severity: 'error',
           message: `DSH refused its tool "${tool.name}": ${messageOf(error)}`,

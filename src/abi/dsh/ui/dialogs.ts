@@ -2,8 +2,10 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { Dialog } from '../../protocol/api.ts'
 import { printAnswer } from './answer-output.ts'
-import type { Host } from '../main.ts'
 import { ask, type Question } from './questions.ts'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Sessions } from '../session/sessions.ts'
+import { profileOf } from '../compat/profile.ts'
 
 /** Markdown that shows `text` as it is. */
 function fenced(text: string): string {
@@ -56,19 +58,19 @@ function fromAnswer(dialog: Dialog, answer: string): string | undefined {
   }
 }
 
-export function serveDialogs(host: Host): void {
-  const { ctx } = host
+export function serveDialogs(ctx: Context, sessions: Sessions): void {
+  const profile = profileOf(ctx)
   ctx.on('pi2dsh/process', running =>
     running.channel.serve({
       async dialog(id, dialog, signal) {
-        const session = host.sessions.get(id) ?? host.sessionOn(running)
+        const session = sessions.get(id) ?? sessions.on(running)
         const answer = await ask(ctx, session?.agent, toQuestion(dialog), signal)
         return answer === undefined ? undefined : fromAnswer(dialog, answer)
       },
       notify(id, notice) {
         const text = stripVTControlCharacters(notice.text)
-        if (host.profile === 'headless' && notice.fromCommand && notice.level === 'info') printAnswer(ctx, text, '\n')
-        else if (host.profile !== 'web') process.stderr.write(`${notice.package ?? 'pi2dsh'}: ${text}\n`)
+        if (profile === 'headless' && notice.fromCommand && notice.level === 'info') printAnswer(ctx, text, '\n')
+        else if (profile !== 'web') process.stderr.write(`${notice.package ?? 'pi2dsh'}: ${text}\n`)
         ctx.emit('pi2dsh/notice', notice, id)
       },
     }),

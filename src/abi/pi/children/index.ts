@@ -1,21 +1,20 @@
 /** Backs every `AgentSession` that a package creates with a DSH subagent. */
 import { piModules, pi } from '../../../vendor/pi.ts'
 import type { Pi } from '../../../vendor/types.ts'
-import type {} from '../../protocol/children.ts'
-import { adaptApi } from '../loader/extension-api.ts'
-import type { PiHost } from '../host.ts'
 import { providedModules } from '../loader/provided-modules.ts'
 import { runAs } from '../process/supervise.ts'
 import { loadedPackages, shareFactories, treatAsInstalled } from './installed.ts'
-import { ChildLoop } from './loop.ts'
-import { serveSpawned } from './spawn/parent.ts'
+import { ChildLoop, type ChildParts } from './loop.ts'
+import type { Resources } from '../loader/resources.ts'
+import type { Sessions } from '../session/sessions.ts'
+import { reach } from '../../../vendor/members.ts'
 
 /**
  * Pi has several ways to make a session, and a package can reach them past any import hook. All end in the constructor,
  * which calls this method once its hooks are in place.
  */
 function onConstruction(adopt: (session: Pi.AgentSession) => void): void {
-  const prototype = pi.AgentSession.prototype as unknown as { _buildRuntime(options: unknown): void }
+  const prototype = reach('AgentSession.prototype', pi.AgentSession.prototype)
   const build = prototype._buildRuntime
   const seen = new WeakSet<object>()
   prototype._buildRuntime = function (this: Pi.AgentSession, options) {
@@ -27,11 +26,11 @@ function onConstruction(adopt: (session: Pi.AgentSession) => void): void {
 }
 
 /** Pi's default model is the one in its settings. The user's choice in DSH is the session's. */
-function defaultToSessionModel(host: PiHost): void {
+function defaultToSessionModel(sessions: Sessions): void {
   const withModel = <T extends Pick<Pi.CreateAgentSessionOptions, 'model' | 'sessionManager'>>(options: T): T => {
     const { model, messages = [] } = options.sessionManager?.buildSessionContext() ?? {}
     const restoresOwn = model && messages.length > 0
-    return options.model || restoresOwn ? options : { ...options, model: host.session?.pi.model }
+    return options.model || restoresOwn ? options : { ...options, model: sessions.current?.pi.model }
   }
   const module: typeof pi = {
     ...pi,
@@ -43,33 +42,33 @@ function defaultToSessionModel(host: PiHost): void {
     for (const name of Object.keys(modules)) if (modules[name] === pi) modules[name] = module
 }
 
-function factoryForChild(host: PiHost, path: string, cwd: string): Pi.ExtensionFactory | undefined {
-  const factory = host.resources.factories.get(path)
+function factoryForChild(resources: Resources, path: string, cwd: string): Pi.ExtensionFactory | undefined {
+  const factory = resources.factories.get(path)
   if (!factory) return undefined
-  const name = host.resources.packageOf(path)?.name ?? path
+  const name = resources.packageOf(path)?.name ?? path
   return api => {
-    const { exec } = adaptApi(host, name, api)
+    const { exec } = resources.adapt(name, api)
     api.exec = (command, args, options) => exec(command, args, { ...options, cwd: options?.cwd ?? cwd })
     return runAs(name, () => factory(api))
   }
 }
 
-export function serveChildren(host: PiHost): void {
+export function serveChildren(parts: ChildParts, sessions: Sessions): void {
+  const { channel, resources, loops } = parts
   onConstruction(session => {
-    if (session.resourceLoader !== host.resources) void new ChildLoop(host, session)
+    if (session.resourceLoader !== resources) void new ChildLoop(parts, session)
   })
-  defaultToSessionModel(host)
-  treatAsInstalled(() => loadedPackages(host))
-  shareFactories((path, cwd) => factoryForChild(host, path, cwd))
-  serveSpawned(host)
+  defaultToSessionModel(sessions)
+  treatAsInstalled(() => loadedPackages(resources))
+  shareFactories((path, cwd) => factoryForChild(resources, path, cwd))
 
   // The children of a session that has been replaced end with it. When the process ends, DSH ends them.
-  host.beforeStart.push(() => {
-    for (const loop of host.loops.values()) if (loop instanceof ChildLoop) void loop.close()
+  sessions.beforeStart.push(() => {
+    for (const loop of loops.values()) if (loop instanceof ChildLoop) void loop.close()
   })
-  host.channel.serve({
+  channel.serve({
     childGone(id) {
-      const loop = host.loops.get(id)
+      const loop = loops.get(id)
       if (loop instanceof ChildLoop) void loop.close()
     },
   })

@@ -6,20 +6,13 @@ import { readManifest } from '../packages/sources/manifest.ts'
 import { KINDS } from '../packages/sources/resources.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import type { ResolvedPackage } from '../../protocol/packages.ts'
-import type { PiHost } from '../host.ts'
+import type { Resources } from '../loader/resources.ts'
+import { reach } from '../../../vendor/members.ts'
 
-interface Loader {
-  cwd: string
-  packageManager: Pick<Pi.PackageManager, 'resolve'>
-  reload(options?: unknown): Promise<void>
-  loadExtensionPaths(paths: string[], runtime?: Pi.ExtensionRuntime): Promise<Pi.LoadExtensionsResult>
-  addExtensionConflictDiagnostics(result: Pi.LoadExtensionsResult): void
-}
-
-const loaders = pi.DefaultResourceLoader.prototype as unknown as Loader
+const loaders = reach('DefaultResourceLoader.prototype', pi.DefaultResourceLoader.prototype)
 
 /** The session's packages, without the extensions that failed to load, which would stop the `pi` command. */
-export function loadedPackages({ resources }: PiHost): ResolvedPackage[] {
+export function loadedPackages(resources: Resources): ResolvedPackage[] {
   const loaded = new Set(resources.getExtensions().extensions.map(({ path }) => path))
   return resources.packages.map(pkg => ({ ...pkg, extensions: pkg.extensions.filter(path => loaded.has(path)) }))
 }
@@ -45,12 +38,13 @@ function merge(packages: ResolvedPackage[], found: Pi.ResolvedPaths): Pi.Resolve
 
 export function treatAsInstalled(packages: () => ResolvedPackage[]): void {
   const { reload, addExtensionConflictDiagnostics: addConflicts } = loaders
-  const seen = new WeakSet<Loader>()
+  const seen = new WeakSet<object>()
   loaders.reload = function (options) {
     if (!seen.has(this)) {
       seen.add(this)
-      const resolve = this.packageManager.resolve.bind(this.packageManager)
-      this.packageManager.resolve = async (...args) => merge(packages(), await resolve(...args))
+      const manager = reach('DefaultPackageManager', reach('DefaultResourceLoader', this).packageManager)
+      const resolve = manager.resolve.bind(manager)
+      manager.resolve = async (...args) => merge(packages(), await resolve(...args))
     }
     return reload.call(this, options)
   }
@@ -65,24 +59,19 @@ export function treatAsInstalled(packages: () => ResolvedPackage[]): void {
 
 /**
  * Pi evaluates an extension's module once and runs its factory for each session. Packages count on that: through module
- * state, the copy in a child knows that it is one. Pi's cache does not hold the modules that the bridge imported.
+ * state, the copy in a child knows that it is one. Pi's cache does not hold the modules that the plugin imported.
  */
 export function shareFactories(factoryOf: (path: string, cwd: string) => Pi.ExtensionFactory | undefined): void {
   const { loadExtensionPaths } = loaders
   loaders.loadExtensionPaths = async function (paths, runtime) {
-    const shared = new Map(paths.map(path => [path, factoryOf(path, this.cwd)]))
+    const shared = new Map(paths.map(path => [path, factoryOf(path, reach('DefaultResourceLoader', this).cwd)]))
     const others = paths.filter(path => !shared.get(path))
     const result = await loadExtensionPaths.call(this, others, runtime)
     for (const [path, factory] of shared) {
       if (!factory) continue
       try {
         // `runFactory` replaces the loader's list of factories, which the child still needs.
-        const extension = await runFactory(
-          Object.create(this) as Pi.DefaultResourceLoader,
-          result.runtime,
-          path,
-          factory,
-        )
+        const extension = await runFactory(Object.create(this), result.runtime, path, factory)
         result.extensions.push(Object.assign(extension, { path, resolvedPath: path }))
       } catch (error) {
         result.errors.push({ path, error: messageOf(error) })

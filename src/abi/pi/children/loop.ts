@@ -6,12 +6,12 @@ import { stripVTControlCharacters } from 'node:util'
 import type { Pi, PiAgent } from '../../../vendor/types.ts'
 import { textOf } from '../../convert/messages.ts'
 import type { HostState, ToolSpec } from '../../protocol/loop.ts'
-import type { PiHost } from '../host.ts'
 import { LogMirror } from '../session/log-mirror.ts'
-import { PiLoop } from '../loop/loop.ts'
-import { routeOfModel } from '../models/index.ts'
+import { type LoopParts, PiLoop } from '../loop/loop.ts'
+import type { Models } from '../models/index.ts'
 import { currentPackage, waitingForChild } from '../process/supervise.ts'
 import { applyRootGuards, builtInReplacer, rootSpecs } from './tools.ts'
+import { reach } from '../../../vendor/members.ts'
 
 const MAX_LABEL_LENGTH = 60
 
@@ -28,8 +28,14 @@ async function shareProvider(from: Pi.ModelRuntime, to: Pi.ModelRuntime, id: str
   await to.refresh({ allowNetwork: false })
 }
 
+export interface ChildParts extends LoopParts {
+  models: Models
+  /** The loop of the process's own session. */
+  root(): PiLoop | undefined
+}
+
 export class ChildLoop extends PiLoop {
-  private readonly piHost: PiHost
+  private readonly childParts: ChildParts
   private readonly cwd: string
   private readonly parent = toolCall.getStore()?.child
   private readonly owner = currentPackage()
@@ -37,21 +43,21 @@ export class ChildLoop extends PiLoop {
   private attaching: Promise<void> | undefined
   /** Whether new entries go to DSH's log. Earlier ones are sent with each request instead. */
   private logging = false
-  private ending: Promise<void> | undefined
+  private closing: Promise<void> | undefined
 
-  constructor(host: PiHost, session: Pi.AgentSession) {
-    super(host, randomUUID(), session, new LogMirror(session.sessionManager))
-    this.piHost = host
+  constructor(parts: ChildParts, session: Pi.AgentSession) {
+    super(parts, randomUUID(), session, new LogMirror(session.sessionManager))
+    this.childParts = parts
     this.cwd = resolve(session.extensionRunner.createContext().cwd)
     this.heldByPackage = true
-    // A session that never runs is none of the host's business, and can be collected.
-    host.loops.delete(this.id)
+    // A session that never runs is none of DSH's business, and can be collected.
+    parts.loops.delete(this.id)
     const { stamp } = this.mirror
     this.mirror.stamp = entry => (this.logging ? stamp(entry) : {})
     this.replaceBuiltIns = builtInReplacer(session, this.natives)
-    const specs = rootSpecs(host)
-    if (specs) this.replaceBuiltIns(specs)
-    applyRootGuards(host, session, this.natives)
+    const root = parts.root()
+    if (root) this.replaceBuiltIns(rootSpecs(root))
+    applyRootGuards(parts.root, parts.resources.cwd, session, this.natives)
     this.patchLifetime()
   }
 
@@ -62,17 +68,17 @@ export class ChildLoop extends PiLoop {
 
   /** Stops the run, if there is one, and disposes of the DSH agent. Never rejects. */
   close(): Promise<void> {
-    return (this.ending ??= (async () => {
+    return (this.closing ??= (async () => {
       const abort = this.session.agent.state.isStreaming
       if (abort) this.session.agent.abort()
-      await this.attaching?.then(() => this.piHost.channel.call.endChild(this.id, abort)).catch(() => {})
+      await this.attaching?.then(() => this.childParts.channel.call.endChild(this.id, abort)).catch(() => {})
       this.dispose()
     })())
   }
 
   private patchLifetime(): void {
-    const { session } = this
-    const { agent } = session
+    const session = reach('AgentSession', this.session)
+    const agent = reach('Agent', this.session.agent)
     const dispose = session.dispose.bind(session)
     session.dispose = () => {
       void this.close()
@@ -117,24 +123,24 @@ export class ChildLoop extends PiLoop {
   }
 
   private async attach(): Promise<void> {
-    if (this.ending)
+    if (this.closing)
       throw new Error('pi2dsh: this child agent has ended, with its session or by dispose(); create another')
     await (this.attaching ??= this.start().catch((error: unknown) => {
       this.attaching = undefined
-      this.piHost.loops.delete(this.id)
+      this.childParts.loops.delete(this.id)
       throw error
     }))
   }
 
   private async start(): Promise<void> {
-    const { piHost: host, id, session } = this
-    const root = host.session
+    const { childParts: parts, id, session } = this
+    const root = parts.root()
     if (!root) throw new Error('pi2dsh: a child agent needs a session; prompt it in session_start or later')
-    host.loops.set(id, this)
+    parts.loops.set(id, this)
     const { model, thinkingLevel } = session.agent.state
-    await shareProvider(session.modelRuntime, root.pi.modelRuntime, model.provider)
-    const selection = { provider: await routeOfModel(model), model: model.id, thinkingLevel }
-    await host.channel.call.startChild({
+    await shareProvider(session.modelRuntime, root.session.modelRuntime, model.provider)
+    const selection = { provider: await parts.models.routeFor(model), model: model.id, thinkingLevel }
+    await parts.channel.call.startChild({
       id,
       root: root.id,
       parent: this.parent,
@@ -142,7 +148,7 @@ export class ChildLoop extends PiLoop {
       label: this.label(),
       model: selection,
     })
-    host.channel.tell.modelChosen(id, selection)
+    parts.channel.tell.modelChosen(id, selection)
   }
 
   private label(): string {

@@ -1,26 +1,25 @@
 /** The tools of a child session: the ones it was given, with Pi's built-in ones run by DSH, under the root's guards. */
 import { resolve } from 'node:path'
-import { internalsOf } from '../../../vendor/internals.ts'
+import { reach } from '../../../vendor/members.ts'
 import type { Pi } from '../../../vendor/types.ts'
 import type { ToolSpec } from '../../protocol/loop.ts'
-import type { PiHost } from '../host.ts'
 import { anchorPath } from '../tools/directory.ts'
 import type { NativeTools } from '../tools/native-tools.ts'
+import type { PiLoop } from '../loop/loop.ts'
 
 /** DSH's tools for a session's root, which its children have too, since they run under the same preset. */
-export function rootSpecs({ session }: PiHost): ToolSpec[] | undefined {
-  if (!session) return undefined
-  const definitions = [...internalsOf(session.pi)._baseToolDefinitions.values()]
-  return definitions.filter(({ name }) => session.loop.natives.knows(name)) as unknown as ToolSpec[]
+export function rootSpecs(root: PiLoop): ToolSpec[] {
+  const definitions = [...reach('AgentSession', root.session)._baseToolDefinitions.values()]
+  return definitions.filter(({ name }) => root.natives.knows(name)) as unknown as ToolSpec[]
 }
 
 /** Returns a function that puts DSH's tools in the place of the built-in ones, and leaves the selection as it is. */
 export function builtInReplacer(session: Pi.AgentSession, natives: NativeTools): (specs: ToolSpec[]) => void {
-  const inner = internalsOf(session)
+  const inner = reach('AgentSession', session)
   const builtIn = new Map(inner._baseToolDefinitions)
   // Base tools that a package supplied may work somewhere else, such as on another machine. DSH has no `ls`.
   const kept = new Map([...builtIn].filter(([name]) => inner._baseToolsOverride || name === 'ls'))
-  const { _allowedTools: named } = session as unknown as { _allowedTools?: (name: string) => boolean }
+  const named = inner._allowedTools
   let current: string | undefined
 
   return specs => {
@@ -47,13 +46,19 @@ export function builtInReplacer(session: Pi.AgentSession, natives: NativeTools):
 }
 
 /** The root's handlers run after the child's, so they judge the arguments that are used and have the last word. */
-export function applyRootGuards(host: PiHost, session: Pi.AgentSession, natives: NativeTools): void {
-  const inner = internalsOf(session)
+export function applyRootGuards(
+  rootLoop: () => PiLoop | undefined,
+  home: string,
+  session: Pi.AgentSession,
+  natives: NativeTools,
+): void {
+  const inner = reach('AgentSession', session)
   const before = inner._beforeToolCall.bind(session)
   const after = inner._afterToolCall.bind(session)
   const root = () => {
-    if (!host.session) throw new Error('the session that guards this child agent has ended')
-    return internalsOf(host.session.pi)
+    const loop = rootLoop()
+    if (!loop) throw new Error('the session that guards this child agent has ended')
+    return reach('AgentSession', loop.session)
   }
   inner._beforeToolCall = async (context, parentId) => {
     const own = await before(context, parentId)
@@ -61,8 +66,8 @@ export function applyRootGuards(host: PiHost, session: Pi.AgentSession, natives:
     // The root's guards take a relative path for one in the root's folder.
     const { name } = context.toolCall
     const cwd = resolve(session.extensionRunner.createContext().cwd)
-    const isElsewhere = cwd !== host.cwd || cwd !== host.directory
-    if (isElsewhere && inner._toolDefinitions.get(name)?.sourceInfo.source === 'builtin')
+    const isElsewhere = cwd !== home || cwd !== rootLoop()?.directory
+    if (isElsewhere && session.getAllTools().find(tool => tool.name === name)?.sourceInfo.source === 'builtin')
       anchorPath(cwd, name, context.args as object, natives.runs(name))
     return (await root()._beforeToolCall(context, parentId)) ?? own
   }

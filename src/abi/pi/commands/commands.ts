@@ -2,8 +2,11 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
 import type { Pi } from '../../../vendor/types.ts'
 import { messageOf } from '../../protocol/channel.ts'
-import type { PiHost } from '../host.ts'
 import { runAs } from '../process/supervise.ts'
+import type { DshChannel } from '../process/channel.ts'
+import type { Resources } from '../loader/resources.ts'
+import type { Sessions } from '../session/sessions.ts'
+import type { ResolveOptions } from '../packages/resolve/resolve.ts'
 
 const outputs = new AsyncLocalStorage<{ lines: string[]; open: boolean }>()
 
@@ -15,11 +18,15 @@ export function addCommandOutput(text: string): boolean {
 }
 
 /** Starts the extension command that `line` names, if there is one. Unlike Pi's `prompt`, it passes a failure on. */
-export function startCommand(host: PiHost, session: Pi.AgentSession, line: string): Promise<string> | undefined {
+export function startCommand(
+  resources: Resources,
+  session: Pi.AgentSession,
+  line: string,
+): Promise<string> | undefined {
   const [, name = '', args = ''] = /^\/(\S+)\s?(.*)$/s.exec(line) ?? []
   const command = session.extensionRunner.getCommand(name)
   if (!command) return undefined
-  const owner = host.resources.packageOf(command.sourceInfo.path)?.name
+  const owner = resources.packageOf(command.sourceInfo.path)?.name
   const output = { lines: [] as string[], open: true }
   return runAs(owner, () =>
     outputs.run(output, async () => {
@@ -35,13 +42,18 @@ export function startCommand(host: PiHost, session: Pi.AgentSession, line: strin
   )
 }
 
-export function serveCommands(host: PiHost): void {
-  host.channel.serve({
+export function serveCommands(
+  channel: DshChannel,
+  resources: Resources,
+  sessions: Sessions,
+  options: ResolveOptions,
+): void {
+  channel.serve({
     async command(name, args) {
-      const session = host.session!.pi
+      const session = sessions.current!.pi
       const line = `/${name} ${args}`.trimEnd()
       return (
-        startCommand(host, session, line) ??
+        startCommand(resources, session, line) ??
         // A template: the command is done when its prompt is on the way.
         new Promise<string>((resolve, reject) => {
           session.prompt(line, { streamingBehavior: 'followUp', preflightResult: () => resolve('') }).catch(reject)
@@ -50,7 +62,7 @@ export function serveCommands(host: PiHost): void {
     },
     async packageCommand(name, args, cwd, signal) {
       const { runPackageCommand } = await import('../packages/commands.ts')
-      return runPackageCommand(name, args, { ...host.resolveOptions, cwd, signal })
+      return runPackageCommand(name, args, { ...options, cwd, signal })
     },
   })
 }

@@ -3,18 +3,19 @@ import { readFileSync } from 'node:fs'
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi } from '../../../vendor/types.ts'
 import type { CommandInfo, Contributions, SkillInfo } from '../../protocol/api.ts'
-import type { PiHost } from '../host.ts'
+import type { DshChannel } from '../process/channel.ts'
+import type { Resources } from './resources.ts'
 
 /** The first package to register a tool keeps it. */
-function reportToolClashes(host: PiHost, extensions: Pi.Extension[]): void {
+function reportToolClashes(channel: DshChannel, resources: Resources): void {
   const owners = new Map<string, string | undefined>()
-  for (const { path, tools } of extensions) {
-    const name = host.resources.packageOf(path)?.name
+  for (const { path, tools } of resources.getExtensions().extensions) {
+    const name = resources.packageOf(path)?.name
     for (const tool of tools.keys()) {
       if (!owners.has(tool)) owners.set(tool, name)
       else {
         const message = `its tool "${tool}" is not used, because ${owners.get(tool)} registers that name first. Reorder piPackages to change that.`
-        host.report(message, { package: name, severity: 'warning' })
+        channel.report(message, { package: name, severity: 'warning' })
       }
     }
   }
@@ -36,14 +37,13 @@ function describeSkill(skill: Pi.Skill): Omit<SkillInfo, 'package'> | undefined 
   }
 }
 
-export function contributionsOf(host: PiHost): Contributions {
-  const { resources } = host
+export function contributionsOf(channel: DshChannel, resources: Resources, session?: Pi.AgentSession): Contributions {
   const { extensions, errors } = resources.getExtensions()
   const owner = (path: string): string | undefined => resources.packageOf(path)?.name
-  reportToolClashes(host, extensions)
+  reportToolClashes(channel, resources)
 
   const registered =
-    host.session?.pi.extensionRunner.getRegisteredCommands() ??
+    session?.extensionRunner.getRegisteredCommands() ??
     extensions.flatMap(({ commands }) =>
       [...commands.values()].map(command => ({ ...command, invocationName: command.name })),
     )

@@ -3,14 +3,15 @@ import { resolve } from 'node:path'
 import pLimit from 'p-limit'
 import type { Pi } from '../../../vendor/types.ts'
 import { abortable } from '../../common/abortable.ts'
-import type { PiHost } from '../host.ts'
+import type { DshChannel } from '../process/channel.ts'
 
 /** DSH holds the output of each program in memory, so further calls wait here. */
 const programs = pLimit(16)
 
 /** Resolves to nothing when DSH has no service to run the program. */
 export async function exec(
-  host: PiHost,
+  channel: DshChannel,
+  directory: string,
   argv: string[],
   options: Pi.ExecOptions = {},
 ): Promise<Pi.ExecResult | undefined> {
@@ -21,7 +22,7 @@ export async function exec(
     if (cancelled.aborted) return undefined
     waited.resolve()
     const ended = timeout > 0 ? AbortSignal.any([cancelled, AbortSignal.timeout(Math.ceil(timeout))]) : cancelled
-    return host.channel.call.exec(argv, { cwd: resolve(host.directory, cwd), env: process.env, maxBuffer }, ended)
+    return channel.call.exec(argv, { cwd: resolve(directory, cwd), env: process.env, maxBuffer }, ended)
   })
   return abortable(waited.promise, cancelled).then(
     () => running,

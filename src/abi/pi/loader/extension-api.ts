@@ -1,39 +1,50 @@
-/** The few changes that the bridge makes to the `ExtensionAPI` that Pi hands to a factory. */
+/** The few changes that the plugin makes to the `ExtensionAPI` that Pi hands to a factory. */
 import type { Pi } from '../../../vendor/types.ts'
 import type { CapabilityName } from '../../protocol/capabilities/index.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import { GUARD_EVENTS, SHUTDOWN_HANDLER_MS } from '../../protocol/supervision.ts'
 import { exec } from './exec.ts'
-import type { PiHost } from '../host.ts'
 import { logError } from '../process/output.ts'
 import { applyQuotas } from './quotas.ts'
 import { limited, runAs, TimeLimitError } from '../process/supervise.ts'
+import type { DshChannel } from '../process/channel.ts'
+import { reach } from '../../../vendor/members.ts'
+import type { LoadOptions } from '../../protocol/api.ts'
+
+export interface ApiParts {
+  channel: DshChannel
+  options: LoadOptions
+  /** The folder that the session works in now. */
+  directory(): string
+  /** A package has registered something. */
+  changed(): void
+}
 
 type Handler = (...args: unknown[]) => unknown
 
-function withinLimit(host: PiHost, event: string, payload: unknown, work: unknown): Promise<unknown> {
-  const { handlerMs } = host.options.timeouts
+function withinLimit(parts: ApiParts, event: string, payload: unknown, work: unknown): Promise<unknown> {
+  const { handlerMs } = parts.options.timeouts
   const reason = event === 'session_shutdown' && (payload as Pi.SessionShutdownEvent).reason
   // The process is about to end, and the packages after this one need their turn.
   const hurried = (reason === 'quit' || reason === 'reload') && handlerMs > SHUTDOWN_HANDLER_MS
   return hurried ? limited(work, SHUTDOWN_HANDLER_MS) : limited(work, handlerMs, 'timeouts.handlerMs')
 }
 
-function supervised(host: PiHost, name: string, event: string, handler: Handler): Handler {
+function supervised(parts: ApiParts, name: string, event: string, handler: Handler): Handler {
   return (...args) =>
     runAs(name, async () => {
       try {
-        return await withinLimit(host, event, args[0], handler(...args))
+        return await withinLimit(parts, event, args[0], handler(...args))
       } catch (error) {
         const timedOut = error instanceof TimeLimitError
         logError(`${event} failed`, error)
-        if (timedOut && event !== 'session_shutdown') host.channel.tell.hung(name)
+        if (timedOut && event !== 'session_shutdown') parts.channel.tell.hung(name)
         // Pi blocks the call when a guard throws, and tells only the model.
         if (event === 'tool_call')
-          host.report(`its tool_call handler failed, so the call was denied: ${messageOf(error)}`)
+          parts.channel.report(`its tool_call handler failed, so the call was denied: ${messageOf(error)}`)
         if (event !== 'tool_result' || !timedOut) throw error
         // The handler may have been about to redact something.
-        host.report(`its tool_result handler failed, so the result was withheld: ${error.message}`)
+        parts.channel.report(`its tool_result handler failed, so the result was withheld: ${error.message}`)
         return {
           content: [{ type: 'text', text: `The result was withheld: ${name} did not check it in time.` }],
           isError: true,
@@ -43,40 +54,40 @@ function supervised(host: PiHost, name: string, event: string, handler: Handler)
 }
 
 /** Loads one extension of the package called `name`, within the limit. */
-export function superviseLoad(host: PiHost, name: string, load: () => Promise<void>): Promise<void> {
+export function superviseLoad(parts: ApiParts, name: string, load: () => Promise<void>): Promise<void> {
   return runAs(name, () =>
-    limited(load(), host.options.timeouts.loadMs, 'timeouts.loadMs').catch(error => {
+    limited(load(), parts.options.timeouts.loadMs, 'timeouts.loadMs').catch(error => {
       logError('failed to load', error)
-      if (error instanceof TimeLimitError) host.channel.tell.hungAtLoad(name)
+      if (error instanceof TimeLimitError) parts.channel.tell.hungAtLoad(name)
       throw error
     }),
   )
 }
 
 /** Changes `api` in place, for the package called `name`. */
-export function adaptApi(host: PiHost, name: string, api: Pi.ExtensionAPI): Pi.ExtensionAPI {
-  const members = api as unknown as Record<string, Handler>
+export function adaptApi(parts: ApiParts, name: string, api: Pi.ExtensionAPI): Pi.ExtensionAPI {
+  const members = reach('ExtensionAPI', api) as unknown as Record<string, Handler>
   for (const [member, original] of Object.entries(members)) {
     if (!member.startsWith('register')) continue
     members[member] = (...args) => {
       const result = original(...args)
-      runAs(name, () => host.reportUnavailable(`pi.${member}` as CapabilityName, true))
-      host.announce()
+      runAs(name, () => parts.channel.reportUnavailable(`pi.${member}` as CapabilityName, true))
+      parts.changed()
       return result
     }
   }
   const on = members.on!
   members.on = (event, handler) => {
-    runAs(name, () => host.reportUnavailable(`event:${String(event)}` as CapabilityName, true))
-    if (GUARD_EVENTS.includes(String(event))) host.channel.tell.guarding(name)
-    return on(event, supervised(host, name, String(event), handler as Handler))
+    runAs(name, () => parts.channel.reportUnavailable(`event:${String(event)}` as CapabilityName, true))
+    if (GUARD_EVENTS.includes(String(event))) parts.channel.tell.guarding(name)
+    return on(event, supervised(parts, name, String(event), handler as Handler))
   }
-  const { on: listen } = api.events
+  const { on: listen } = reach('EventBus', api.events)
   api.events.on = (topic, listener) => listen(topic, data => runAs(name, () => listener(data)))
   applyQuotas(name, api)
   const execHere = api.exec.bind(api)
   api.exec = async (command, args, options) =>
-    (await exec(host, [command, ...(args ?? [])], options)) ??
-    execHere(command, args, { ...options, cwd: options?.cwd ?? host.directory })
+    (await exec(parts.channel, parts.directory(), [command, ...(args ?? [])], options)) ??
+    execHere(command, args, { ...options, cwd: options?.cwd ?? parts.directory() })
   return api
 }

@@ -1,7 +1,7 @@
 /** Bounds what one package can add to a session, and so to DSH's memory and disk, between two model requests. */
 import type { Pi } from '../../../vendor/types.ts'
 import { Quota } from '../../common/quota.ts'
-import type { PiHost } from '../host.ts'
+import { reach } from '../../../vendor/members.ts'
 
 const KINDS = {
   messages: { members: ['sendMessage', 'sendUserMessage', 'setSessionName'], count: 1000 },
@@ -13,16 +13,11 @@ const MEGABYTES = 64
 /** By kind and package. */
 const quotas = new Map<string, Quota>()
 
-export function renewQuotas(host: PiHost): void {
-  host.beforeStart.push(session => {
-    quotas.clear()
-    session.pi.subscribe(event => void (event.type === 'turn_start' && quotas.clear()))
-  })
-}
+export const renewQuotas = (): void => quotas.clear()
 
 /** Makes the members of `api` that add to the session throw once the package has used up its share. */
 export function applyQuotas(name: string, api: Pi.ExtensionAPI): void {
-  const methods = api as unknown as Record<string, (...args: unknown[]) => unknown>
+  const methods = reach('ExtensionAPI', api) as unknown as Record<string, (...args: unknown[]) => unknown>
   for (const [kind, { members, count }] of Object.entries(KINDS)) {
     const key = `${kind} ${name}`
     for (const member of members) {

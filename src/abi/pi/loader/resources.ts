@@ -6,29 +6,43 @@ import { pi } from '../../../vendor/pi.ts'
 import type { Pi } from '../../../vendor/types.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import type { ResolvedPackage } from '../../protocol/packages.ts'
-import { adaptApi, superviseLoad } from './extension-api.ts'
-import type { PiHost } from '../host.ts'
+import { adaptApi, type ApiParts, superviseLoad } from './extension-api.ts'
 import { importExtension } from './modules.ts'
+import { type Resolution, settleLoad } from '../packages/resolve/assemble.ts'
 
 const metadataOf = ({ source, scope, root }: ResolvedPackage) =>
   ({ source, scope, origin: 'package', baseDir: root }) as const
 
 export class Resources implements Pi.ResourceLoader {
   readonly packages: ResolvedPackage[] = []
-  private readonly host: PiHost
+  /** The session's own folder, which holds its project. */
+  readonly cwd = process.cwd()
+  private readonly parts: ApiParts
   /** By the extension's path. */
   readonly factories = new Map<string, Pi.ExtensionFactory>()
   private loader!: Pi.DefaultResourceLoader
   private result!: Pi.LoadExtensionsResult
   private contextFiles: { path: string; content: string }[] | undefined
 
-  constructor(host: PiHost) {
-    this.host = host
+  constructor(parts: ApiParts) {
+    this.parts = parts
     this.reset()
   }
 
+  /** Loads what has been resolved. `stale` says that a pin went back to the last version that loaded. */
+  async load({ packages, problems }: Resolution): Promise<{ complete: boolean; stale: boolean }> {
+    for (const problem of problems) this.parts.channel.tell.report(problem)
+    const failed = await this.add(packages)
+    const complete = failed.length === 0 && problems.every(problem => problem.severity !== 'error')
+    return { complete, stale: await settleLoad(failed, this.result.errors) }
+  }
+
+  adapt(name: string, api: Pi.ExtensionAPI): Pi.ExtensionAPI {
+    return adaptApi(this.parts, name, api)
+  }
+
   /** Loads more packages after the present ones, and returns those with an extension that failed. */
-  async add(packages: ResolvedPackage[]): Promise<ResolvedPackage[]> {
+  private async add(packages: ResolvedPackage[]): Promise<ResolvedPackage[]> {
     const failed = new Set<ResolvedPackage>()
     for (const pkg of packages) {
       this.packages.push(pkg)
@@ -63,7 +77,11 @@ export class Resources implements Pi.ResourceLoader {
   extendResources(paths: Parameters<Pi.ResourceLoader['extendResources']>[0]): void {
     this.loader.extendResources(paths)
     for (const { path = '', message } of [...this.getSkills().diagnostics, ...this.getPrompts().diagnostics]) {
-      this.host.report(`${path}: ${message}`, { package: this.packageOf(path)?.name, severity: 'warning', quiet: true })
+      this.parts.channel.report(`${path}: ${message}`, {
+        package: this.packageOf(path)?.name,
+        severity: 'warning',
+        quiet: true,
+      })
     }
   }
 
@@ -72,7 +90,7 @@ export class Resources implements Pi.ResourceLoader {
   getPrompts: Pi.ResourceLoader['getPrompts'] = () => this.loader.getPrompts()
   getThemes: Pi.ResourceLoader['getThemes'] = () => this.loader.getThemes()
   getAgentsFiles: Pi.ResourceLoader['getAgentsFiles'] = () => ({
-    agentsFiles: (this.contextFiles ??= pi.loadProjectContextFiles({ cwd: this.host.cwd, agentDir: pi.getAgentDir() })),
+    agentsFiles: (this.contextFiles ??= pi.loadProjectContextFiles({ cwd: this.cwd, agentDir: pi.getAgentDir() })),
   })
   // The system prompt is DSH's.
   getSystemPrompt = (): undefined => undefined
@@ -82,13 +100,13 @@ export class Resources implements Pi.ResourceLoader {
 
   private reset(): void {
     const settingsManager = pi.SettingsManager.inMemory({}, { projectTrusted: false })
-    this.loader = new pi.DefaultResourceLoader({ cwd: this.host.cwd, agentDir: pi.getAgentDir(), settingsManager })
+    this.loader = new pi.DefaultResourceLoader({ cwd: this.cwd, agentDir: pi.getAgentDir(), settingsManager })
     this.result = { extensions: [], errors: [], runtime: pi.createExtensionRuntime() }
     this.contextFiles = undefined
   }
 
   private async loadExtension(pkg: ResolvedPackage, path: string): Promise<boolean> {
-    const { places, setAside } = this.host.options
+    const { places, setAside } = this.parts.options
     if (setAside.includes(pkg.name)) {
       this.result.errors.push({ path, error: 'it ended or blocked its process' })
       return false
@@ -97,11 +115,11 @@ export class Resources implements Pi.ResourceLoader {
       const factory = this.factories.get(path) ?? (await importExtension(realpathSync(path), places.home))
       if (typeof factory !== 'function') throw new Error('its default export is not a function')
       this.factories.set(path, factory as Pi.ExtensionFactory)
-      await factory(adaptApi(this.host, pkg.name, api))
+      await factory(this.adapt(pkg.name, api))
     }
     try {
       const extension = await runFactory(this.loader, this.result.runtime, path, api =>
-        superviseLoad(this.host, pkg.name, () => load(api)),
+        superviseLoad(this.parts, pkg.name, () => load(api)),
       )
       renameExtension(extension, this.result.runtime, path)
       // Its tools and commands already hold this object.
@@ -115,7 +133,7 @@ export class Resources implements Pi.ResourceLoader {
       const cause = messageOf(error).split('\n')[0]!.replace(/\.$/, '')
       this.result.errors.push({ path, error: cause })
       const file = relative(pkg.root, path) || path
-      this.host.report(`${file} failed to load: ${cause}. Fix or update it, or remove it from piPackages.`, {
+      this.parts.channel.report(`${file} failed to load: ${cause}. Fix or update it, or remove it from piPackages.`, {
         package: pkg.name,
       })
       return false

@@ -1,11 +1,10 @@
 /** Pi's compaction events and `ctx.compact`, around the compaction that DSH does. */
-import { internalsOf } from '../../../vendor/internals.ts'
+import { reach } from '../../../vendor/members.ts'
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi, PiAgent } from '../../../vendor/types.ts'
-import type { CompactionItem } from '../../protocol/api.ts'
-import type { CompactionChoice, CompactionReason, CompactionRequest } from '../../protocol/sessions.ts'
-import type { PiHost } from '../host.ts'
+import type { CompactionChoice, CompactionItem, CompactionReason, CompactionRequest } from '../../protocol/sessions.ts'
 import type { PiLoop } from './loop.ts'
+import type { DshChannel } from '../process/channel.ts'
 
 type Preparation = Pi.SessionBeforeCompactEvent['preparation']
 
@@ -21,27 +20,27 @@ function filesTouched(messages: PiAgent.AgentMessage[]): Preparation['fileOps'] 
 }
 
 class Compactor {
-  private readonly host: PiHost
+  private readonly channel: DshChannel
   private readonly loop: PiLoop
   /** The `ctx.compact` call that is waiting for DSH. */
   private asked: { instructions?: string; result?: Promise<Pi.CompactionResult>; failure?: string } | undefined
   private attempt:
     { reason: CompactionReason; tokensBefore: number; custom?: Pi.CompactionResult; cancelled?: boolean } | undefined
 
-  constructor(host: PiHost, loop: PiLoop) {
-    this.host = host
+  constructor(channel: DshChannel, loop: PiLoop) {
+    this.channel = channel
     this.loop = loop
   }
 
   async compact(instructions: string | undefined): Promise<Pi.CompactionResult> {
     const { loop } = this
-    const inTurn = loop.advancing
+    const inTurn = loop.isAdvancing
     const run = async (): Promise<Pi.CompactionResult> => {
       await loop.session.abort()
       const asked: Compactor['asked'] = (this.asked = { instructions })
-      const { signal } = (internalsOf(loop.session)._compactionAbortController = new AbortController())
+      const { signal } = (reach('AgentSession', loop.session)._compactionAbortController = new AbortController())
       try {
-        if (await this.host.channel.call.compact(loop.id, inTurn, signal)) return await asked.result!
+        if (await this.channel.call.compact(loop.id, inTurn, signal)) return await asked.result!
         this.attempt = { reason: 'manual', tokensBefore: 0 }
         await this.failed('Nothing to compact (session too small)')
         throw new Error(asked.failure)
@@ -49,7 +48,7 @@ class Compactor {
         throw asked.failure ? new Error(asked.failure) : error
       } finally {
         this.asked = undefined
-        internalsOf(loop.session)._clearManualCompactionState()
+        reach('AgentSession', loop.session)._clearManualCompactionState()
       }
     }
     return inTurn ? loop.track(run()) : run()
@@ -67,7 +66,7 @@ class Compactor {
       session.getContextUsage()?.tokens ??
       session.messages.reduce((sum, message) => sum + pi.estimateTokens(message), 0)
     const attempt: Compactor['attempt'] = (this.attempt = { reason, tokensBefore })
-    internalsOf(session)._emit({ type: 'compaction_start', reason })
+    reach('AgentSession', session)._emit({ type: 'compaction_start', reason })
     const result = await session.extensionRunner.emit({
       type: 'session_before_compact',
       preparation: {
@@ -101,14 +100,14 @@ class Compactor {
     ) as Pi.CompactionEntry
     session.refreshContext()
     // DSH may start a queued prompt as soon as it has told us.
-    internalsOf(session)._clearManualCompactionState()
+    reach('AgentSession', session)._clearManualCompactionState()
     const { summary, firstKeptEntryId, details, usage } = compactionEntry
     const result = { summary, firstKeptEntryId, tokensBefore, details, usage }
     const willRetry = reason === 'overflow'
     const emitted = session.extensionRunner
       .emit({ type: 'session_compact', compactionEntry, fromExtension: Boolean(custom), reason, willRetry })
       .then(() => {
-        internalsOf(session)._emit({ type: 'compaction_end', reason, result, aborted: false, willRetry })
+        reach('AgentSession', session)._emit({ type: 'compaction_end', reason, result, aborted: false, willRetry })
         return result
       })
     if (this.asked) this.asked.result = emitted
@@ -120,33 +119,34 @@ class Compactor {
     const { reason = 'threshold', cancelled = false, custom } = this.attempt ?? {}
     this.attempt = undefined
     if (this.asked) this.asked.failure = cancelled ? CANCELLED : cause
-    internalsOf(session)._clearManualCompactionState()
+    reach('AgentSession', session)._clearManualCompactionState()
     const outcome = {
       reason,
       errorMessage: cancelled ? undefined : `Compaction failed: ${cause}`,
       aborted: cancelled,
       willRetry: false,
     }
-    internalsOf(session)._emit({ type: 'compaction_end', result: undefined, ...outcome })
+    reach('AgentSession', session)._emit({ type: 'compaction_end', result: undefined, ...outcome })
     await session.extensionRunner.emit({ type: 'session_compact_failed', fromExtension: Boolean(custom), ...outcome })
   }
 }
 
 const compactors = new WeakMap<PiLoop, Compactor>()
 
-function compactorOf(host: PiHost, loop: PiLoop): Compactor {
-  if (!compactors.has(loop)) compactors.set(loop, new Compactor(host, loop))
+function compactorOf(channel: DshChannel, loop: PiLoop): Compactor {
+  if (!compactors.has(loop)) compactors.set(loop, new Compactor(channel, loop))
   return compactors.get(loop)!
 }
 
 /** Makes `compact` of the loop's session use DSH's compaction. */
-export function patchCompaction(host: PiHost, loop: PiLoop): void {
-  loop.session.compact = instructions => compactorOf(host, loop).compact(instructions)
+export function patchCompaction(channel: DshChannel, loop: PiLoop): PiLoop {
+  reach('AgentSession', loop.session).compact = instructions => compactorOf(channel, loop).compact(instructions)
+  return loop
 }
 
-export function serveCompaction(host: PiHost): void {
-  const of = (id: string): Compactor => compactorOf(host, host.loops.get(id)!)
-  host.channel.serve({
+export function serveCompaction(channel: DshChannel, loops: ReadonlyMap<string, PiLoop>): void {
+  const of = (id: string): Compactor => compactorOf(channel, loops.get(id)!)
+  channel.serve({
     beforeCompact: (id, request, signal) => of(id).before(request, signal),
     compacted: async (id, item) => void (await of(id).done(item)),
     compactionFailed: (id, message) => of(id).failed(message),

@@ -1,28 +1,49 @@
-/** Makes a real Pi `AgentSession` follow a DSH agent. `protocol/loop.ts` describes the exchange. */
+/** Makes a real Pi `AgentSession` follow a DSH agent. `protocol/loop.ts` describes the exchange, and `state.ts` decides. */
 import { addAbortListener } from 'node:events'
-import { internalsOf } from '../../../vendor/internals.ts'
-import { piAi } from '../../../vendor/pi.ts'
-import type { Pi, PiAgent, PiAi } from '../../../vendor/types.ts'
+import { reach } from '../../../vendor/members.ts'
+import { pi, piAi } from '../../../vendor/pi.ts'
+import type { Pi, PiAi } from '../../../vendor/types.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import {
+  type ActiveTools,
   type Advance,
   callIdOf,
   type HostState,
-  type ActiveTools,
+  type KeyedMessage,
   type Plan,
-  type PromptParts,
   type RequestPlan,
+  type TurnFailure,
 } from '../../protocol/loop.ts'
 import { startCommand } from '../commands/commands.ts'
-import type { PiHost } from '../host.ts'
-import { adoptModel } from '../models/index.ts'
-import { Answer } from './answer.ts'
-import { Calls } from '../tools/calls.ts'
-import { MessageExchange } from './messages.ts'
+import type { Resources } from '../loader/resources.ts'
+import type { DshChannel } from '../process/channel.ts'
 import type { LogMirror, Stamp } from '../session/log-mirror.ts'
+import { Calls } from '../tools/calls.ts'
 import { NativeTools } from '../tools/native-tools.ts'
-import { Pace, type Stop } from './pace.ts'
+import { Answer } from './answer.ts'
+import { MessageExchange } from './messages.ts'
 import { HostPrompt } from './prompt.ts'
+import { type Effect, type Event, FREE, type Gate, isAdvancing, isLate, transition } from './state.ts'
+
+export interface LoopParts {
+  channel: DshChannel
+  resources: Resources
+  /** The loops that follow a DSH agent, by session id: the root session's and those of child agents. */
+  loops: Map<string, PiLoop>
+  adoptModel(session: Pi.AgentSession, selection: NonNullable<HostState['model']>): Promise<void>
+}
+
+/** A call of `advance` that has not been answered. */
+interface Advancing extends Advance {
+  reply: PromiseWithResolvers<Plan>
+  over: AbortController
+  /** Whether the turn was under way before this loop joined it. */
+  joins: boolean
+  answerBefore: PiAi.AssistantMessage | undefined
+  failure?: string
+}
+
+export const TOO_LATE = 'pi2dsh: the turn has ended'
 
 export class PiLoop {
   readonly id: string
@@ -31,46 +52,38 @@ export class PiLoop {
   readonly natives: NativeTools
   readonly calls: Calls
   answer: Answer | undefined
-  /** How many messages wait in DSH's inbox. */
+  /** How many messages wait in DSH's queue. */
   queued = 0
   /** Whether a package holds the session itself, and so can see and change things without a handler. */
-  heldByPackage = false
-  /** Whether `advance` is running, which means that DSH is between two steps. */
-  advancing = false
+  protected heldByPackage = false
 
-  private readonly host: PiHost
-  private readonly inbox: MessageExchange
+  private readonly parts: LoopParts
+  private readonly messages: MessageExchange
+  private state = FREE
   /** Absent for a session that has a system prompt of its own. */
   private prompt: HostPrompt | undefined
   private interruption = new AbortController()
-  private readonly pace = new Pace()
-  /** Whether DSH has a turn open for this loop. */
-  private driven = false
-  private concluded = false
-  private requested: PromiseWithResolvers<RequestPlan> | undefined
-  private expectsStream = false
-  private answerKey: string | undefined
-  /** Why DSH's turn failed, until Pi's loop has been given it as an answer. */
-  private failure: string | undefined
-  private planned = 0
   private sentTools = ''
+  private catchingUp: Promise<void> | undefined
+  // Who waits for an effect.
+  private advancing: Advancing | undefined
+  private requested: PromiseWithResolvers<RequestPlan> | undefined
+  private ending: PromiseWithResolvers<void> | undefined
+  private openGate: (() => void) | undefined
 
-  constructor(host: PiHost, id: string, session: Pi.AgentSession, mirror: LogMirror) {
-    this.host = host
+  constructor(parts: LoopParts, id: string, session: Pi.AgentSession, mirror: LogMirror) {
+    this.parts = parts
     this.id = id
     this.session = session
     this.mirror = mirror
-    this.natives = new NativeTools(host, id, session)
-    this.calls = new Calls(
-      session,
-      this.natives,
-      () => this.heldByPackage || this.handles('tool_result', 'tool_execution_end'),
-    )
-    this.inbox = new MessageExchange(session)
+    this.natives = new NativeTools(parts, id, session)
+    const checksResults = () => this.heldByPackage || this.handles('tool_result', 'tool_execution_end')
+    this.calls = new Calls(session, this.natives, checksResults)
+    this.messages = new MessageExchange(session, keys => parts.channel.tell.handled(id, keys))
     mirror.stamp = entry => this.stamp(entry)
     this.patchSession()
     this.patchAgent()
-    host.loops.set(id, this)
+    parts.loops.set(id, this)
   }
 
   /** Aborts when the user cancels the turn or the session ends. Dialogs and overlays close on it. */
@@ -78,184 +91,247 @@ export class PiLoop {
     return this.interruption.signal
   }
 
-  async sync({ prompt, tools, model, movedTo }: HostState): Promise<void> {
+  get directory(): string {
+    return this.calls.directory.current
+  }
+
+  get isAdvancing(): boolean {
+    return isAdvancing(this.state)
+  }
+
+  /** Whether the last answer and its calls are those of `turn`. */
+  isAt(turn: number): boolean {
+    return turn === this.state.turn
+  }
+
+  dispatch(event: Event): void {
+    const [state, ...effects] = transition(this.state, event)
+    this.state = state
+    for (const effect of effects) this.carryOut(effect)
+  }
+
+  async sync({ prompt, tools, model, movedTo, keys }: HostState): Promise<void> {
     if (movedTo !== undefined) this.calls.directory.follow(movedTo)
     if (tools) this.natives.set(tools)
     if (prompt !== undefined) (this.prompt ??= new HostPrompt(this.session)).set(prompt)
-    if (model) await adoptModel(this.session, model)
+    if (keys) {
+      const catchUp = () => this.mirror.catchUp(keys, (...args) => this.parts.channel.call.history(this.id, ...args))
+      this.catchingUp = Promise.allSettled([this.catchingUp])
+        .then(catchUp)
+        .then(() => this.session.refreshContext())
+    }
+    await this.catchingUp?.catch(error => this.parts.channel.report(messageOf(error)))
+    if (model) await this.parts.adoptModel(this.session, model)
   }
 
   /** The tools, unless they are as DSH last got them. The caller must pass them on. */
   changedTools(): ActiveTools | undefined {
-    const activeTools = this.natives.activeTools()
-    const json = JSON.stringify(activeTools)
+    const tools = this.natives.activeTools()
+    const json = JSON.stringify(tools)
     if (json === this.sentTools) return undefined
     this.sentTools = json
-    return activeTools
+    return tools
   }
 
   /** Keeps DSH's turn open until `work` is done. */
   track<T>(work: Promise<T>): Promise<T> {
-    return this.pace.track(work)
+    this.dispatch({ type: 'work-started' })
+    return work.finally(() => this.dispatch({ type: 'work-ended' }))
   }
 
-  async advance({ host, claimed, concluded, required }: Advance): Promise<Plan> {
-    const { interrupted, pace, session } = this
-    const { agent } = session
-    const { steeringMode } = agent
-    const answerBefore = this.lastAnswer()
-    const joining = !this.driven
-    let failure: string | undefined
-    this.driven = this.advancing = true
-    this.concluded = concluded
-    try {
-      this.calls.abandon('DSH did not run this call')
-      await pace.stopped()
-      await this.sync(host)
-      if (required && joining && !pace.at && claimed.length === 0) claimed = [restartNotice()]
-      // DSH delivers everything that it claimed in one step.
-      if (claimed.length > 1) agent.steeringMode = 'all'
-      await this.inbox.admit(claimed, interrupted, line => {
-        const command = startCommand(this.host, session, line)
-        if (command) void this.track(command.catch(error => (failure = messageOf(error))))
-        return command !== undefined
-      })
-      await pace.nextRequestOrRest()
-    } finally {
-      agent.steeringMode = steeringMode
-      this.advancing = false
+  advance(turn: number, input: Advance): Promise<Plan> {
+    const event = this.timely({ type: 'advance', turn, concluded: input.concluded })
+    const reply = Promise.withResolvers<Plan>()
+    const joins = this.state.phase === 'free'
+    this.advancing = { ...input, reply, over: new AbortController(), joins, answerBefore: this.lastAnswer() }
+    this.dispatch(event)
+    return reply.promise
+  }
+
+  request(turn: number, key: string): Promise<RequestPlan> {
+    const event = this.timely({ type: 'request', turn, key })
+    const { promise } = (this.requested = Promise.withResolvers())
+    this.dispatch(event)
+    return promise
+  }
+
+  end(turn: number, failure: TurnFailure | undefined): Promise<void> {
+    const event = this.timely({ type: 'end', turn, failure })
+    const { promise } = (this.ending ??= Promise.withResolvers())
+    this.dispatch(event)
+    return promise
+  }
+
+  dispose(): void {
+    this.dispatch({ type: 'close' })
+    if (this.parts.loops.get(this.id) === this) this.parts.loops.delete(this.id)
+  }
+
+  private timely(event: Event): Event {
+    if (isLate(this.state, event)) throw new Error(TOO_LATE)
+    return event
+  }
+
+  private carryOut(effect: Effect): void {
+    const { id, session, advancing } = this
+    const { tell } = this.parts.channel
+    switch (effect.type) {
+      case 'release':
+        return this.openGate?.()
+      case 'wake':
+      case 'cancel':
+        return tell[effect.type](id, this.state.turn)
+      case 'append':
+        return effect.messages.forEach(({ key, message }) => tell.append(id, { key, message }))
+      case 'admit':
+        return void this.admit(advancing!).catch(advancing!.reply.reject)
+      case 'plan-request':
+      case 'plan-settled':
+        return advancing!.reply.resolve(this.plan(advancing!, 'messages' in effect ? effect.messages : undefined))
+      case 'drop-advance':
+        // A plan may be on its way to DSH, which will drop it.
+        this.sentTools = ''
+        advancing?.over.abort()
+        return advancing?.reply.reject(new Error(TOO_LATE))
+      case 'replan':
+        return this.requested!.resolve(this.replan())
+      case 'no-request':
+        return this.requested?.reject(
+          new Error(this.lastAnswer()?.errorMessage ?? 'pi2dsh: the run ended before its request'),
+        )
+      case 'fail-answer':
+        return void this.answer?.fail('error', effect.message)
+      case 'abandon-calls':
+        return this.calls.abandon(effect.aborted ? 'Operation aborted' : 'DSH did not run this call')
+      case 'return-prompts':
+        return this.messages.giveBack()
+      case 'abort-run':
+        advancing?.over.abort()
+        this.interruption.abort()
+        this.interruption = new AbortController()
+        session.clearQueue()
+        return void session.abort()
+      case 'ended':
+        this.ending?.resolve()
+        this.ending = undefined
     }
-    // After a cancel, what this plan would have carried has to stay for the next one. DSH does still wait for it when a
-    // command has replaced the session.
-    if (this.host.loops.get(this.id) === this) interrupted.throwIfAborted()
-    const changes = { activeTools: this.changedTools(), messages: [...this.inbox.outgoing] }
-    if (pace.at) {
-      this.planned = changes.messages.length
-      return { next: 'request', system: this.splitPrompt(session.systemPrompt), ...changes }
+  }
+
+  private async admit(advancing: Advancing): Promise<void> {
+    const { session } = this
+    const { turn } = this.state
+    await this.sync(advancing.host)
+    const restarts = advancing.required && advancing.joins && !this.state.waitsAt && advancing.claimed.length === 0
+    const claimed = restarts ? [restartNotice()] : advancing.claimed
+    // DSH delivers everything that it claimed in one step.
+    if (claimed.length > 1) {
+      const { steeringMode } = session.agent
+      const restore = () => (session.agent.steeringMode = steeringMode)
+      session.agent.steeringMode = 'all'
+      advancing.reply.promise.then(restore, restore)
     }
-    this.driven = false
-    this.inbox.outgoing = []
+    await this.messages.admit(claimed, advancing.over.signal, line => {
+      const command = startCommand(this.parts.resources, session, line)
+      if (command) void this.track(command.catch(error => (advancing.failure = messageOf(error))))
+      return command !== undefined
+    })
+    this.dispatch({ type: 'admitted', turn })
+  }
+
+  /** With `messages`, Pi wants a request. */
+  private async plan(
+    { answerBefore, required, joins, failure }: Advancing,
+    messages?: readonly KeyedMessage[],
+  ): Promise<Plan> {
+    if (!messages) this.messages.settle()
+    this.mirror.save()
+    const activeTools = this.changedTools()
+    if (messages)
+      return {
+        next: 'request',
+        system: this.splitPrompt(this.session.systemPrompt),
+        messages: [...messages],
+        activeTools,
+      }
     const answer = this.lastAnswer()
-    // A handler has declared an answer failed that DSH took for a good one.
-    if (required && !joining && answer?.stopReason === 'error') failure ??= answer.errorMessage
+    // The run has failed inside Pi, or a handler has declared an answer failed that DSH took for a good one.
+    if (answer?.stopReason === 'error' && (joins ? answer !== answerBefore : required)) failure ??= answer.errorMessage
     return {
       next: 'settled',
       aborted: answer !== answerBefore && answer?.stopReason === 'aborted',
       failure,
-      ...changes,
+      activeTools,
     }
   }
 
-  async request(key: string): Promise<RequestPlan> {
-    this.answerKey = key
-    this.inbox.outgoing.splice(0, this.planned)
-    this.planned = 0
-    const requested = (this.requested = Promise.withResolvers())
-    this.pace.release()
-    const plan = await Promise.race([requested.promise, this.pace.stopped()])
-    if (!plan) throw new Error(this.lastAnswer()?.errorMessage ?? 'pi2dsh: the run ended before its request')
-    return plan
-  }
-
-  interrupt(): void {
-    this.driven = false
-    // A plan may be on its way to DSH, which will drop it.
-    this.sentTools = ''
-    this.interruption.abort()
-    this.interruption = new AbortController()
-    this.session.clearQueue()
-    void this.session.abort()
-  }
-
-  async end(failure: { aborted: boolean; message: string } | undefined): Promise<void> {
-    const unfinished = this.driven
-    this.driven = false
-    this.calls.abandon(failure?.aborted ? 'Operation aborted' : 'DSH did not run this call')
-    if (unfinished && this.session.isStreaming) {
-      const message = failure?.message ?? 'DSH ended the turn'
-      if (!this.answer?.fail('error', message)) this.failure = message
-      this.pace.release()
-    }
-    this.flush()
-    await this.pace.nextRequestOrRest()
-    this.failure = undefined
-  }
-
-  dispose(): void {
-    this.interrupt()
-    this.calls.abandon('Operation aborted')
-    if (this.host.loops.get(this.id) === this) this.host.loops.delete(this.id)
-  }
-
-  private async pause(at: Stop, signal: AbortSignal | undefined): Promise<void> {
-    if (signal?.aborted || this.failure !== undefined || (at === 'turn-end' && !this.driven)) return
-    if (!this.driven) this.host.channel.tell.wake(this.id)
-    await this.pace.hold(at, signal)
+  private async pause(at: Gate, signal: AbortSignal | undefined): Promise<void> {
+    if (signal?.aborted) return
+    await new Promise<void>(open => {
+      this.openGate = open
+      this.dispatch({ type: 'paused', at })
+    })
   }
 
   private patchSession(): void {
     const { session } = this
-    const prompt = session.prompt.bind(session)
-    const send = session.sendCustomMessage.bind(session)
-    session.prompt = (...args) => this.track(prompt(...args))
-    session.sendCustomMessage = (...args) => this.track(send(...args))
+    const inner = reach('AgentSession', session)
+    const prompt = inner.prompt.bind(session)
+    const send = inner.sendCustomMessage.bind(session)
+    inner.prompt = (...args) => this.track(prompt(...args))
+    inner.sendCustomMessage = (...args) => this.track(send(...args))
     // DSH checks credentials, retries and compacts.
-    Object.assign(internalsOf(session), {
-      _validateModelAndAuth: async () => {},
-      _isRetryableError: () => false,
-      _checkCompaction: async () => false,
-      _exceedsCompactionThreshold: () => false,
-    })
-    const pending = (): number =>
-      session.getSteeringMessages().length + session.getFollowUpMessages().length + this.queued
-    Object.defineProperty(session, 'pendingMessageCount', { get: pending })
+    inner._validateModelAndAuth = async () => {}
+    inner._checkCompaction = async () => false
+    inner._isRetryableError = inner._exceedsCompactionThreshold = () => false
+    const pending = () => session.getSteeringMessages().length + session.getFollowUpMessages().length + this.queued
+    Object.defineProperty(inner, 'pendingMessageCount', { get: pending })
   }
 
   private patchAgent(): void {
-    const { agent } = this.session
+    const agent = reach('Agent', this.session.agent)
     const { prepareRequest, transformContext, streamFunction, finishTurn } = agent
+    // Pi makes its summaries with the same function.
+    let isLoopRequest = false
     agent.prepareRequest = async (request, signal) => {
       await this.pause('request', signal)
       const update = await prepareRequest?.(request, signal)
       const context = update?.context ?? request.context
-      this.expectsStream = true
+      isLoopRequest = true
       return { ...update, context: { ...context, tools: this.calls.open(context.tools ?? []) } }
     }
     // Pi copies the whole conversation for its context handlers even when there are none.
     agent.transformContext = async (messages, signal) =>
       transformContext && this.handles('context', 'context_with_system') ? transformContext(messages, signal) : messages
-    agent.streamFunction = (model, context, options) =>
-      this.expectsStream ? this.stream(model, context.messages, options) : streamFunction(model, context, options)
+    agent.streamFunction = (model, context, options) => {
+      if (!isLoopRequest) return streamFunction(model, context, options)
+      isLoopRequest = false
+      const answer = (this.answer = new Answer(model))
+      this.dispatch({ type: 'streaming' })
+      if (options?.signal) answer.abortOn(options.signal)
+      if (answer.done) this.carryOut({ type: 'no-request' })
+      else this.requested?.resolve(this.planRequest(context.messages))
+      return answer.stream
+    }
     agent.finishTurn = async (turn, signal) => {
       this.calls.close()
       if (turn.message.stopReason !== 'error') await this.pause('turn-end', signal)
       const decision = await finishTurn?.(turn, signal)
-      return decision ?? (this.concluded && !agent.hasQueuedMessages() ? { action: 'end' } : undefined)
+      return (
+        decision ?? (this.state.concluded && !this.session.agent.hasQueuedMessages() ? { action: 'end' } : undefined)
+      )
     }
-    agent.subscribe((event, signal) => {
+    this.session.agent.subscribe((event, signal) => {
       // A run that fails inside Pi's loop ends without storing its answer.
       if (event.type === 'agent_end' || (event.type === 'message_end' && event.message === this.answer?.message))
         this.answer?.markStored()
-      if (event.type === 'agent_start') {
-        addAbortListener(signal, () => this.driven && !this.advancing && this.host.channel.tell.cancel(this.id))
-      }
+      if (event.type === 'agent_start') addAbortListener(signal, () => this.dispatch({ type: 'run-aborted' }))
     })
   }
 
-  private stream(
-    model: PiAi.Model<PiAi.Api>,
-    messages: PiAi.Message[],
-    options: PiAi.SimpleStreamOptions = {},
-  ): PiAi.AssistantMessageEventStream {
-    const answer = (this.answer = new Answer(model))
-    const { requested, failure } = this
-    this.requested = this.failure = undefined
-    this.expectsStream = this.concluded = false
-    if (!requested) this.answerKey = undefined
-    if (failure !== undefined) answer.fail('error', failure)
-    if (options.signal) answer.abortOn(options.signal)
-    if (!answer.done) requested?.resolve(this.planRequest(messages))
-    return answer.stream
+  /** The context handlers see the conversation again, as DSH has compacted it. */
+  private async replan(): Promise<RequestPlan> {
+    const { agent, messages } = this.session
+    return this.planRequest(pi.convertToLlm(await agent.transformContext!(messages, agent.signal)))
   }
 
   private planRequest(messages: PiAi.Message[]): RequestPlan {
@@ -275,43 +351,39 @@ export class PiLoop {
   }
 
   private stamp(entry: Pi.SessionEntry): Stamp {
-    const key = this.inbox.record(entry)
-    // Without a run, nothing will carry the message to DSH.
-    if (key && !this.driven) queueMicrotask(() => this.driven || this.pace.at || this.flushUnlessStarting())
-    if (key) return { dsh: key }
-    if (entry.type !== 'message' || !this.answerKey) return {}
+    const outgoing = this.messages.record(entry)
+    if (outgoing) {
+      this.dispatch({ type: 'recorded', message: outgoing, inRun: this.session.isStreaming })
+      return { dsh: outgoing.key }
+    }
+    if (entry.type !== 'message') return {}
     const { message } = entry
-    if (message === this.answer?.message) return { dsh: this.answerKey }
+    const { answerKey, closed } = this.state
+    // DSH's turn goes on without this session, and logs the answer and the results as they really turn out.
+    if (closed && message.role === 'assistant' && message.stopReason === 'aborted') return { dshCutOff: true }
+    if (!answerKey) return {}
+    if (message === this.answer?.message) return { dsh: answerKey }
     if (message.role !== 'toolResult' || !this.session.isStreaming) return {}
-    const dsh = `${this.answerKey}/${callIdOf(message.toolCallId)}`
+    if (closed && !this.calls.isShared(message.toolCallId)) return { dshCutOff: true }
+    const dsh = `${answerKey}/${callIdOf(message.toolCallId)}`
     return { dsh, ...(this.calls.edited(message) && { dshEdited: true }) }
   }
 
-  private flushUnlessStarting(): void {
-    if (!this.session.isStreaming) this.flush()
-    else void this.pace.stopped().then(() => this.driven || this.pace.at || this.flush())
-  }
-
-  private flush(): void {
-    this.planned = 0
-    for (const entering of this.inbox.outgoing.splice(0)) this.host.channel.tell.append(this.id, entering)
-  }
-
   private handles(...events: Pi.ExtensionEvent['type'][]): boolean {
-    return events.some(event => this.session.extensionRunner.hasHandlers(event))
+    return events.some(event => this.session.hasExtensionHandlers(event))
   }
 
-  private splitPrompt(text: string): PromptParts {
+  private splitPrompt(text: string): string[] {
     return this.prompt?.split(text) ?? [text]
   }
 
   private lastAnswer(): PiAi.AssistantMessage | undefined {
-    return this.session.messages.findLast((message: PiAgent.AgentMessage) => message.role === 'assistant')
+    return this.session.messages.findLast(message => message.role === 'assistant')
   }
 }
 
 /** Starts a run when DSH is in the middle of a turn that this process has not seen. */
-function restartNotice(): Advance['claimed'][number] {
+function restartNotice(): KeyedMessage {
   const content = [{ type: 'text' as const, text: 'The Pi extensions were restarted. Go on with the task.' }]
   return {
     key: crypto.randomUUID(),

@@ -4,11 +4,11 @@
  * DSH's prompt can change in the middle of a run, so what a package returns is split around it rather than sent as is.
  */
 import { isDeepStrictEqual } from 'node:util'
-import { internalsOf, type SessionInternals } from '../../../vendor/internals.ts'
+import { type Members, reach } from '../../../vendor/members.ts'
 import type { Pi } from '../../../vendor/types.ts'
 import type { PromptParts } from '../../protocol/loop.ts'
 
-type Options = SessionInternals['_baseSystemPromptOptions']
+type Options = Members['AgentSession']['_baseSystemPromptOptions']
 
 const REMEMBERED = 16
 
@@ -30,7 +30,7 @@ export class HostPrompt {
 
   constructor(session: Pi.AgentSession) {
     this.session = session
-    const inner = internalsOf(session)
+    const inner = reach('AgentSession', session)
     const rebuild = inner._rebuildSystemPrompt.bind(session)
     inner._rebuildSystemPrompt = toolNames => {
       rebuild(toolNames)
@@ -44,7 +44,7 @@ export class HostPrompt {
   }
 
   split(prompt: string): PromptParts {
-    const inner = internalsOf(this.session)
+    const inner = reach('AgentSession', this.session)
     const base = inner._baseSystemPromptOptions
     const run = inner._runSystemPromptOptions ?? base
     const snapshot = this.shown.filter(text => prompt.includes(text)).sort((a, b) => b.length - a.length)[0]
@@ -63,7 +63,7 @@ export class HostPrompt {
   }
 
   private apply(): void {
-    const inner = internalsOf(this.session)
+    const inner = reach('AgentSession', this.session)
     // An empty custom prompt would bring back Pi's own.
     const text = this.host + guidance(inner._baseSystemPromptOptions) || '\n'
     inner._baseSystemPromptOptions.customPrompt = text

@@ -1,39 +1,47 @@
-/** Routes DSH's loop calls to the loop of the session that they name. */
-import type { PiHost } from '../host.ts'
-import type { PiLoop } from './loop.ts'
+/** Routes DSH's loop calls to the loop of the session that they name, unless they are late. */
+import type { CallRef } from '../../protocol/loop.ts'
+import type { DshChannel } from '../process/channel.ts'
+import { type PiLoop, TOO_LATE } from './loop.ts'
 
-export function serveLoops(host: PiHost): void {
-  const loop = (id: string): PiLoop => {
-    const found = host.loops.get(id)
+export function serveLoops(channel: DshChannel, loops: ReadonlyMap<string, PiLoop>): void {
+  const loop = (id: string, turn?: number): PiLoop => {
+    const found = loops.get(id)
     if (!found) throw new Error(`pi2dsh: the extension process no longer serves session ${id}`)
+    if (turn !== undefined && !found.isAt(turn)) throw new Error(TOO_LATE)
     return found
   }
-  host.channel.serve({
+  const calls = (id: string, { turn, ticket }: CallRef) =>
+    loop(id, loop(id).calls.isDetached(ticket) ? undefined : turn).calls
+  channel.serve({
     sync: (id, state) => loop(id).sync(state),
-    advance: (id, input) => loop(id).advance(input),
-    request: (id, key) => loop(id).request(key),
-    feed: (id, chunks, restart) => loop(id).answer?.feed(chunks, restart),
-    finish: async (id, chunks) => loop(id).answer?.finish(chunks),
-    interrupt: id => loop(id).interrupt(),
-    end: (id, failure) => loop(id).end(failure),
+    advance: (id, turn, input) => loop(id).advance(turn, input),
+    request: (id, turn, key) => loop(id).request(turn, key),
+    feed: (id, turn, chunks, restart) => loop(id, turn).answer?.feed(chunks, restart),
+    async finish(id, turn, chunks) {
+      loop(id).dispatch({ type: 'finish', turn })
+      return loop(id, turn).answer?.finish(chunks)
+    },
+    interrupt: (id, turn) => loop(id).dispatch({ type: 'interrupt', turn }),
+    end: (id, turn, failure) => loop(id).end(turn, failure),
+    declineWake: (id, turn) => loop(id).dispatch({ type: 'decline-wake', turn }),
     refused: (id, keys) => loop(id).mirror.omit(keys),
     queued: (id, count) => void (loop(id).queued = count),
-    judge: (id, call) => loop(id).calls.judge(call),
-    run: (id, ticket, signal) => loop(id).calls.run(ticket, signal),
-    settle: (id, ticket, result) => loop(id).calls.settle(ticket, result),
-    inform: (id, ticket, result) => loop(id).calls.inform(ticket, result),
-    async httpRequest(id, { headers, payload }) {
-      const runner = loop(id).session.extensionRunner
+    checkCall: (id, call) => loop(id, call.detached ? undefined : call.turn).calls.check(call),
+    runCall: (id, call, signal) => calls(id, call).run(call.ticket, signal),
+    checkResult: (id, call, result) => calls(id, call).checkResult(call.ticket, result),
+    tellResult: (id, call, result) => calls(id, call).tellResult(call.ticket, result),
+    async httpRequest(id, turn, { headers, payload }) {
+      const runner = loop(id, turn).session.extensionRunner
       return {
         headers: await runner.emitBeforeProviderHeaders(headers),
         payload: await runner.emitBeforeProviderRequest(payload),
       }
     },
-    async httpResponse(id, status, headers) {
-      await loop(id).session.extensionRunner.emit({ type: 'after_provider_response', status, headers })
+    async httpResponse(id, turn, status, headers) {
+      await loop(id, turn).session.extensionRunner.emit({ type: 'after_provider_response', status, headers })
     },
-    async httpEvent(id, data) {
-      const { session, answer } = loop(id)
+    async httpEvent(id, turn, data) {
+      const { session, answer } = loop(id, turn)
       if (answer) await session.agent.onProviderStreamEvent?.(data, answer.model)
     },
   })

@@ -5,10 +5,20 @@ import { DSH_API } from '../../convert/messages.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import { RESERVED_FOR_PI } from '../../protocol/logins.ts'
 import type { HostModels, ModelInfo, ModelSelection, PiRoute } from '../../protocol/models.ts'
-import type { PiHost } from '../host.ts'
 import { HostRoutes, routeOf, streamHost, toPiModel } from './host-routes.ts'
+import type { DshChannel } from '../process/channel.ts'
+import type { Resources } from '../loader/resources.ts'
+import { reach } from '../../../vendor/members.ts'
+import type { HostState } from '../../protocol/loop.ts'
 
 type Model = PiAi.Model<PiAi.Api>
+
+export interface ModelParts {
+  channel: DshChannel
+  resources: Resources
+  /** The sessions that follow a DSH agent, by its id. */
+  loops: ReadonlyMap<string, { id: string; session: Pi.AgentSession; sync(state: HostState): Promise<void> }>
+}
 
 /** As long as Pi's own `/login` waits for a catalog. */
 const FETCH_TIMEOUT_MS = 15_000
@@ -33,7 +43,7 @@ function dropReservedLogin(runtime: Pi.ModelRuntime): void {
 export class Catalog {
   readonly runtime: Pi.ModelRuntime
   readonly hostRoutes: HostRoutes
-  private readonly host: PiHost
+  private readonly parts: ModelParts
   private readonly refreshRuntime: Pi.ModelRuntime['refresh']
   /** For pi-ai's own `stream` and `complete`. Pi forgets it when a session reloads. */
   private readonly registerApi: () => void
@@ -45,21 +55,22 @@ export class Catalog {
   private exchanging = Promise.resolve()
   private changing: Promise<unknown> = Promise.resolve()
 
-  constructor(host: PiHost, runtime: Pi.ModelRuntime) {
-    this.host = host
+  constructor(parts: ModelParts, runtime: Pi.ModelRuntime) {
+    this.parts = parts
     this.runtime = runtime
-    const stream: PiAi.Provider['streamSimple'] = (...args) => streamHost(host.channel.call, ...args)
+    const stream: PiAi.Provider['streamSimple'] = (...args) => streamHost(parts.channel.call, ...args)
     this.hostRoutes = new HostRoutes(runtime, stream)
     this.registerApi = () => piAi.registerApiProvider({ api: DSH_API, stream, streamSimple: stream })
     dropReservedLogin(runtime)
 
     // Every change to Pi's providers, by a package or by Pi, ends in a call of `refresh`.
     this.refreshRuntime = runtime.refresh.bind(runtime)
-    runtime.refresh = async options => (this.quiet ? { aborted: false, errors: new Map() } : this.refresh(options))
+    reach('ModelRuntime', runtime).refresh = async options =>
+      this.quiet ? { aborted: false, errors: new Map() } : this.refresh(options)
 
     // `createAgentSession` makes a runtime of its own when it is given none.
     const create = pi.ModelRuntime.create.bind(pi.ModelRuntime)
-    pi.ModelRuntime.create = async options => {
+    reach('class ModelRuntime', pi.ModelRuntime).create = async options => {
       const other = await create(options)
       dropReservedLogin(other)
       new HostRoutes(other, stream).set(this.fromHost.routes)
@@ -69,15 +80,15 @@ export class Catalog {
 
   /** Registers what the packages asked for while they loaded, as Pi does before it has a session. */
   async addPending(): Promise<void> {
-    const { runtime, host } = this
-    const queues = host.resources.getExtensions().runtime
+    const { runtime, parts } = this
+    const queues = parts.resources.getExtensions().runtime
     const register = <T extends { extensionPath: string }>(queue: T[], add: (item: T) => void): number =>
       queue.splice(0).map(item => {
         try {
           this.quietly(() => add(item))
         } catch (error) {
-          const owner = host.resources.packageOf(item.extensionPath)?.name
-          host.report(`could not register a provider: ${messageOf(error)}`, { package: owner })
+          const owner = parts.resources.packageOf(item.extensionPath)?.name
+          parts.channel.report(`could not register a provider: ${messageOf(error)}`, { package: owner })
         }
       }).length
     const added =
@@ -117,20 +128,23 @@ export class Catalog {
     const run = async (): Promise<void> => {
       this.registerApi()
       await this.publish()
-      this.fromHost = await this.host.channel.call.hostModels(this.wanted)
+      this.fromHost = await this.parts.channel.call.hostModels(this.wanted)
       const before = this.piModels().length
       this.quietly(() => this.hostRoutes.set(this.fromHost.routes))
       // A registration makes Pi list every model of a provider, until it has checked which ones the account has.
       if (this.piModels().length !== before) await this.runtime.getAvailable()
       // A login can rename the provider of a session's model.
-      for (const { session } of this.host.loops.values()) {
+      for (const { session } of this.parts.loops.values()) {
         const { state } = session.agent
         const route = state.model && routeOf(state.model)
         if (route) state.model = this.hostRoutes.find(route, state.model.id) ?? state.model
       }
     }
     return (this.exchanging = this.exchanging.then(run).catch(error => {
-      this.host.report(`could not exchange models with DSH: ${messageOf(error)}`, { severity: 'warning', quiet: true })
+      this.parts.channel.report(`could not exchange models with DSH: ${messageOf(error)}`, {
+        severity: 'warning',
+        quiet: true,
+      })
     }))
   }
 
@@ -199,12 +213,12 @@ export class Catalog {
 
   private async publish(): Promise<void> {
     if (this.published === undefined) {
-      for (const provider of await this.host.channel.call.selectedProviders()) this.selected.add(provider)
+      for (const provider of await this.parts.channel.call.selectedProviders()) this.selected.add(provider)
     }
     const routes = await Promise.all(this.routes().map(route => this.ofAccount(route)))
     const json = JSON.stringify(routes)
     if (json === this.published) return
-    if (await this.host.channel.call.publishRoutes(routes)) this.published = json
+    if (await this.parts.channel.call.publishRoutes(routes)) this.published = json
   }
 
   /** Pi starts a check of all its providers after each registration, which a batch needs only once. */

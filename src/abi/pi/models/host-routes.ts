@@ -6,6 +6,7 @@ import { PiAnswer } from '../../convert/stream.ts'
 import type { DshApi } from '../../protocol/api.ts'
 import { type Caller, messageOf } from '../../protocol/channel.ts'
 import { type ModelInfo, type ModelRequest, type Route, THINKING_LEVELS } from '../../protocol/models.ts'
+import { reach } from '../../../vendor/members.ts'
 
 type Model = PiAi.Model<PiAi.Api>
 
@@ -146,7 +147,7 @@ export class HostRoutes {
 
   /** Pi reads auth.json for every provider, so a damaged file would otherwise take DSH's models away too. */
   private bypassAuthFile(): void {
-    const { runtime } = this
+    const runtime = reach('ModelRuntime', this.runtime)
     const [checkAuth, getAuth] = [runtime.checkAuth.bind(runtime), runtime.getAuth.bind(runtime)]
     const hasConfiguredAuth = runtime.hasConfiguredAuth.bind(runtime)
     const getAvailableSnapshot = runtime.getAvailableSnapshot.bind(runtime)

@@ -5,17 +5,16 @@ import type { PiAi } from '../../../vendor/types.ts'
 import { secretsIn } from '../../common/secrets.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import type { LoginMethod, LoginProvider, LoginStep } from '../../protocol/logins.ts'
-import type { PiHost } from '../host.ts'
 import type { Catalog } from './catalog.ts'
 import { lapsed, readable, storedSecrets } from './failures.ts'
 
 export class Logins {
-  private readonly host: PiHost
+  private readonly cwd: string
   private readonly catalog: Catalog
   private readonly prompts = new Map<string, (answer: string) => void>()
 
-  constructor(host: PiHost, catalog: Catalog) {
-    this.host = host
+  constructor(cwd: string, catalog: Catalog) {
+    this.cwd = cwd
     this.catalog = catalog
   }
 
@@ -93,7 +92,7 @@ export class Logins {
   }
 
   private readonly deviceId = (): string =>
-    pi.SettingsManager.create(this.host.cwd, pi.getAgentDir(), { projectTrusted: false }).getOrCreateDeviceId()
+    pi.SettingsManager.create(this.cwd, pi.getAgentDir(), { projectTrusted: false }).getOrCreateDeviceId()
 
   private async ask(
     { signal: own, ...prompt }: PiAi.AuthPrompt,

@@ -4,9 +4,9 @@ import { pi, piAi } from '../../../vendor/pi.ts'
 import type { Pi, PiAi } from '../../../vendor/types.ts'
 import { DshAnswer, failed } from '../../convert/chunks.ts'
 import type { ModelRequest } from '../../protocol/models.ts'
-import type { PiHost } from '../host.ts'
-import { type Catalog, isVirtual } from './catalog.ts'
+import { type Catalog, isVirtual, type ModelParts } from './catalog.ts'
 import { storedSecrets, toFailure } from './failures.ts'
+import { reach } from '../../../vendor/members.ts'
 
 /** What Pi's own loop would send with a request of `session`, its provider hooks included. */
 function sessionOptions(session: Pi.AgentSession): PiAi.ModelsSimpleStreamOptions {
@@ -26,15 +26,15 @@ function sessionOptions(session: Pi.AgentSession): PiAi.ModelsSimpleStreamOption
 }
 
 export class RouteStreams {
-  private readonly host: PiHost
+  private readonly loops: ModelParts['loops']
   private readonly catalog: Catalog
   /** Where the router of a virtual model last sent a run, by the run's signal. */
   private readonly routed = new WeakMap<AbortSignal, Pi.ModelRoute>()
 
-  constructor(host: PiHost, catalog: Catalog) {
-    this.host = host
+  constructor(loops: ModelParts['loops'], catalog: Catalog) {
+    this.loops = loops
     this.catalog = catalog
-    const { runtime } = catalog
+    const runtime = reach('ModelRuntime', catalog.runtime)
     const resolveModel = runtime.resolveModel.bind(runtime)
     runtime.resolveModel = async (model, messages, options) => {
       const route = await resolveModel(model, messages, options)
@@ -44,9 +44,9 @@ export class RouteStreams {
   }
 
   async serve(request: ModelRequest, emit: (chunks: StreamChunk[]) => void, signal: AbortSignal): Promise<void> {
-    const { host, catalog } = this
+    const { loops, catalog } = this
     const { provider, systemPrompt, messages, tools, temperature, maxTokens } = request
-    const loop = request.sessionId === undefined ? undefined : host.loops.get(request.sessionId)
+    const loop = request.sessionId === undefined ? undefined : loops.get(request.sessionId)
     const find = () => catalog.runtime.getModel(provider, request.model)
     if (!find()) await catalog.refresh({ allowNetwork: false })
     let model = find()

@@ -2,35 +2,36 @@
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi } from '../../../vendor/types.ts'
 import type { ModelSelection, ThinkingLevel } from '../../protocol/models.ts'
-import type { PiHost } from '../host.ts'
-import type { Catalog } from './catalog.ts'
+import type { Catalog, ModelParts } from './catalog.ts'
+import { reach } from '../../../vendor/members.ts'
 
-const { setModel, setThinkingLevel } = pi.AgentSession.prototype
+const prototype = reach('AgentSession.prototype', pi.AgentSession.prototype)
+const { setModel, setThinkingLevel } = prototype
 
 export class Selection {
   private readonly catalog: Catalog
   /** The level that DSH chose along with a model, which stands in for the default that Pi's `setModel` applies. */
   private readonly adoptedLevels = new WeakMap<Pi.AgentSession, ThinkingLevel>()
 
-  constructor(host: PiHost, catalog: Catalog) {
+  constructor({ channel, loops }: ModelParts, catalog: Catalog) {
     this.catalog = catalog
     const { adoptedLevels } = this
-    const idOf = (session: Pi.AgentSession) => host.loops.values().find(loop => loop.session === session)?.id
+    const idOf = (session: Pi.AgentSession) => loops.values().find(loop => loop.session === session)?.id
 
     // On the prototype, so that every session that follows a DSH agent is covered, however it was made.
-    pi.AgentSession.prototype.setModel = async function (model, options) {
+    prototype.setModel = async function (this: Pi.AgentSession, model, options) {
       if (idOf(this)) await catalog.offer(model)
       return setModel.call(this, model, options)
     }
     // Pi's `setModel` calls this too, after the change and before any handler runs.
-    pi.AgentSession.prototype.setThinkingLevel = function (level, options) {
+    prototype.setThinkingLevel = function (this: Pi.AgentSession, level, options) {
       const adopted = adoptedLevels.get(this)
       adoptedLevels.delete(this)
       setThinkingLevel.call(this, adopted ?? level, options)
       const { model, thinkingLevel } = this
       const id = idOf(this)
       if (adopted || !id || !model) return
-      host.channel.tell.modelChosen(id, { provider: catalog.routeFor(model), model: model.id, thinkingLevel })
+      channel.tell.modelChosen(id, { provider: catalog.routeFor(model), model: model.id, thinkingLevel })
     }
   }
 

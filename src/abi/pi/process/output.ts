@@ -3,8 +3,8 @@ import { StringDecoder } from 'node:string_decoder'
 import { inspect } from 'node:util'
 import { Logs } from '../../common/logs.ts'
 import { messageOf } from '../../protocol/channel.ts'
-import type { PiHost } from '../host.ts'
 import { currentPackage } from './supervise.ts'
+import type { DshChannel } from './channel.ts'
 
 let logs: Logs | undefined
 
@@ -23,8 +23,8 @@ function redirect(stream: NodeJS.WriteStream): void {
   }
 }
 
-export function captureOutput(host: PiHost): void {
-  logs = new Logs(host.options.places.home)
+export function captureOutput(channel: DshChannel, home: string): void {
+  logs = new Logs(home)
   redirect(process.stdout)
   redirect(process.stderr)
   for (const event of ['uncaughtException', 'unhandledRejection'] as const) {
@@ -32,7 +32,7 @@ export function captureOutput(host: PiHost): void {
       logError('unhandled', error)
       // A package may throw a value that cannot be turned into a string.
       const text = typeof error === 'object' && !(error instanceof Error) ? inspect(error) : messageOf(error)
-      host.report(`left an error unhandled: ${text}`)
+      channel.report(`left an error unhandled: ${text}`)
     })
   }
 }

@@ -2,11 +2,11 @@
 import { beforeAppend } from '../../../vendor/internals.ts'
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi, PiAi } from '../../../vendor/types.ts'
-import type { HistoryItem } from '../../protocol/api.ts'
+import type { HistoryItem } from '../../protocol/sessions.ts'
 import type { ContextRewrite, KeyedMessage } from '../../protocol/loop.ts'
 import type { Entry } from './side-file.ts'
 
-export type Stamp = Pick<Entry, 'dsh' | 'dshEdited'>
+export type Stamp = Pick<Entry, 'dsh' | 'dshEdited' | 'dshCutOff'>
 
 /** Providers leave a failed answer out of later requests. */
 const isFailedAnswer = (message: { role: string; stopReason?: string }): boolean =>
@@ -45,10 +45,15 @@ export class LogMirror {
   diverged: boolean
   /** Gives a new entry its key. */
   stamp: (entry: Pi.SessionEntry) => Stamp = () => ({})
+  /** Throws while the session's file lacks an entry and cannot be written. */
+  readonly save: () => void
   private readonly manager: Pi.SessionManager
   private importing: HistoryItem | undefined
+  /** How much of DSH's conversation has been looked at. */
+  private seen: number | undefined
 
-  constructor(manager: Pi.SessionManager) {
+  constructor(manager: Pi.SessionManager, save = (): void => {}) {
+    this.save = save
     this.manager = manager
     this.diverged = manager.getBranch().some(diverges)
     beforeAppend(manager, entry => {
@@ -62,10 +67,17 @@ export class LogMirror {
     return this.manager.getBranch()
   }
 
-  /** The position in `keys` from which DSH's log holds what the session lacks. */
-  firstMissing(keys: string[]): number {
+  /** Adds what DSH's log, which holds `keys`, has got without this session. */
+  async catchUp(
+    keys: string[],
+    fetch: (from: number, receive: (item: HistoryItem) => void) => Promise<void>,
+  ): Promise<void> {
     const known = new Set(this.entries.map(entry => entry.dsh))
-    return keys.findLastIndex(key => known.has(key)) + 1
+    // Of the last answer's results, any may be missing.
+    const start = this.seen ?? keys.findLastIndex(key => known.has(key) && !key.includes('/')) + 1
+    const from = keys.findIndex((key, index) => index >= start && !known.has(key))
+    this.seen = keys.length
+    if (from >= 0) await fetch(from, item => void (known.has(item.key) || this.import(item)))
   }
 
   /** The messages at the end of the session that DSH's log, which holds `keys`, has yet to get. */

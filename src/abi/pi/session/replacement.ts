@@ -4,40 +4,37 @@ import { setImmediate } from 'node:timers/promises'
 import type { Pi } from '../../../vendor/types.ts'
 import { capabilities } from '../../protocol/capabilities/index.ts'
 import type { SessionTarget } from '../../protocol/sessions.ts'
-import { contributionsOf } from '../loader/contributions.ts'
-import type { PiHost } from '../host.ts'
-import type { closeSession, OpenOptions, OpenSession, openSession } from './session.ts'
+import type { OpenOptions, OpenSession, Sessions } from './sessions.ts'
 import { type Entry, sessionIdOf, sideFileOf } from './side-file.ts'
+import type { DshChannel } from '../process/channel.ts'
+import type { Resources } from '../loader/resources.ts'
 
 type Actions = Pi.ExtensionCommandContextActions
 type Options = OpenOptions & Pick<NonNullable<Parameters<Actions['newSession']>[0]>, 'withSession'>
 
-/** Passed in, because opening a session is also what sets these actions up. */
-interface Lifecycle {
-  open: typeof openSession
-  close: typeof closeSession
+interface Parts {
+  channel: DshChannel
+  resources: Resources
+  sessions: Sessions
+  home: string
 }
 
 async function replaceSession(
-  host: PiHost,
-  { open, close }: Lifecycle,
+  { channel, resources, sessions, home }: Parts,
   old: OpenSession,
   target: SessionTarget,
   options: Options,
 ): Promise<{ cancelled: false }> {
-  const { call } = host.channel
+  const { call } = channel
   const { reason } = target
   const id = await call.createSession(old.id, target)
-  await close(host, { reason, targetSessionFile: sideFileOf(host, id) })
-  await host.resources.renew()
-  host.channel.serve({
-    async reopen(info) {
-      await open(host, { ...info, reason }, { ...options, previousSessionFile: old.pi.sessionFile })
-      return contributionsOf(host)
-    },
+  await sessions.close({ reason, targetSessionFile: sideFileOf(home, id) })
+  await resources.renew()
+  channel.serve({
+    reopen: info => sessions.open({ ...info, reason }, { ...options, previousSessionFile: old.pi.sessionFile }),
   })
   await call.moveSession(old.id)
-  const session = host.session!.pi
+  const session = sessions.current!.pi
   await options.withSession?.(session.createReplacedSessionContext())
   // A headless run ends with the old session's turn, so that has to outlast a run that was just started here.
   void old.loop.track(setImmediate().then(() => session.waitForIdle()))
@@ -60,8 +57,8 @@ function forkedEntries(manager: Pi.SessionManager, entryId: string, position: 'b
   ]
 }
 
-export function commandActions(host: PiHost, session: OpenSession, lifecycle: Lifecycle): Actions {
-  const replace = (target: SessionTarget, options: Options) => replaceSession(host, lifecycle, session, target, options)
+export function commandActions(parts: Parts, session: OpenSession): Actions {
+  const replace = (target: SessionTarget, options: Options) => replaceSession(parts, session, target, options)
   const agent = session.pi
   const vetoed = async (event: Pi.SessionBeforeSwitchEvent | Pi.SessionBeforeForkEvent): Promise<boolean> =>
     (await agent.extensionRunner.emit(event))?.cancel === true
@@ -80,18 +77,18 @@ export function commandActions(host: PiHost, session: OpenSession, lifecycle: Li
     async switchSession(path, { withSession } = {}) {
       if (await vetoed({ type: 'session_before_switch', reason: 'resume', targetSessionFile: path }))
         return { cancelled: true }
-      const id = sessionIdOf(host, resolve(path))
+      const id = sessionIdOf(parts.home, resolve(path))
       if (!id)
         throw new Error(`cannot switch to ${path}: DSH opens only its own sessions, whose files getSessionFile() gives`)
       return replace({ reason: 'resume', id }, { withSession })
     },
     async navigateTree() {
-      host.reportUnavailable('ctx.navigateTree')
+      parts.channel.reportUnavailable('ctx.navigateTree')
       throw new Error(`ctx.navigateTree is unavailable. ${capabilities['ctx.navigateTree']!.note}`)
     },
     async reload() {
       await agent.reload()
-      host.announce()
+      parts.sessions.announce()
     },
   }
 }

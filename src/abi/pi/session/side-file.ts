@@ -4,53 +4,104 @@
  */
 import { copyFileSync, existsSync, readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
+import * as z from 'zod'
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi } from '../../../vendor/types.ts'
 import { replaceFile } from '../../common/replace.ts'
-import type { SessionInfo } from '../../protocol/api.ts'
-import type { PiHost } from '../host.ts'
+import type { SessionInfo } from '../../protocol/sessions.ts'
+import type { DshChannel } from '../process/channel.ts'
+import { reach } from '../../../vendor/members.ts'
+import { messageOf } from '../../protocol/channel.ts'
 
 const VERSION = 1
 
-/** `dshEdited` marks an entry whose content is not what DSH logged under that key. */
-export type Entry = Pi.SessionEntry & { dsh?: string; dshEdited?: true }
+/** `docs/architecture.md` says what the added fields mean. */
+export type Entry = Pi.SessionEntry & { dsh?: string; dshEdited?: true; dshCutOff?: true }
 
-export const sideFileOf = (host: PiHost, id: string): string =>
-  join(host.options.places.home, 'sessions', `${encodeURIComponent(id)}.jsonl`)
+/** The first entries of a new side file. */
+export interface Seed {
+  entries: Entry[]
+  parentSession?: string
+}
+
+export const sideFileOf = (home: string, id: string): string =>
+  join(home, 'sessions', `${encodeURIComponent(id)}.jsonl`)
 
 /** The DSH session whose side file `path` is. */
-export function sessionIdOf(host: PiHost, path: string): string | undefined {
+export function sessionIdOf(home: string, path: string): string | undefined {
   const id = decodeURIComponent(basename(path, '.jsonl'))
-  return sideFileOf(host, id) === path ? id : undefined
+  return sideFileOf(home, id) === path ? id : undefined
 }
 
-interface Contents {
-  header: (Pi.SessionHeader & { pi2dsh?: number }) | undefined
-  entries: Entry[]
-  damagedLines: number
-}
+const lineSchema = z
+  .object({
+    type: z.string(),
+    id: z.string(),
+    message: z
+      .object({ role: z.string().min(1) })
+      .optional()
+      .catch(undefined),
+  })
+  .refine(({ type, message }) => type !== 'message' || message)
 
 function parseLine(line: string): Pi.FileEntry | undefined {
   try {
-    const value = JSON.parse(line) as Pi.FileEntry | null
-    const whole = typeof value?.type === 'string' && typeof value.id === 'string'
-    return whole && (value.type !== 'message' || value.message?.role) ? value : undefined
+    const value: unknown = JSON.parse(line)
+    return lineSchema.parse(value) && (value as Pi.FileEntry)
   } catch {
     return undefined
   }
 }
 
-function read(file: string): Contents {
-  const contents: Contents = { header: undefined, entries: [], damagedLines: 0 }
-  if (!existsSync(file)) return contents
-  for (const line of readFileSync(file, 'utf8').split('\n')) {
-    if (!line.trim()) continue
-    const value = parseLine(line.trim())
-    if (!value) contents.damagedLines++
-    else if (value.type === 'session') contents.header ??= value
-    else contents.entries.push(value)
+function read(file: string) {
+  const text = existsSync(file) ? readFileSync(file, 'utf8') : ''
+  // Trimming takes a byte order mark too, which Pi's own reader does not.
+  const values = text.split('\n').flatMap(line => (line.trim() ? [parseLine(line.trim())] : []))
+  const all: Entry[] = values.filter(value => value !== undefined).filter(value => value.type !== 'session')
+  const entries = all.filter(entry => !entry.dshCutOff)
+  return {
+    header: values.find((value): value is Pi.SessionHeader & { pi2dsh?: number } => value?.type === 'session'),
+    entries,
+    damagedLines: values.filter(value => !value).length,
+    /** Whether Pi can read it, and append to it, as it is. */
+    isReady:
+      values[0]?.type === 'session' && text.startsWith('{') && text.endsWith('\n') && entries.length === all.length,
   }
-  return contents
+}
+
+function write(file: string, lines: object[]): void {
+  try {
+    replaceFile(file, lines.map(line => `${JSON.stringify(line)}\n`).join(''), { isPrivate: true })
+  } catch (cause) {
+    const { code } = cause as NodeJS.ErrnoException
+    throw Object.assign(
+      new Error(`${file} cannot be written (${code}); make room on its disk, or make it writable`, { cause }),
+      { code },
+    )
+  }
+}
+
+/** Keeps in memory what the disk does not take. Returns the function that writes it, and throws while that fails. */
+function keepUnsaved(manager: Pi.SessionManager, file: string, channel: DshChannel): () => void {
+  const inner = reach('SessionManager', manager)
+  const persist = inner._persist.bind(manager)
+  let unsaved = false
+  const save = (): void => {
+    // All of it, since a failed write may have left half a line.
+    if (unsaved) write(file, [manager.getHeader()!, ...manager.getEntries()])
+    unsaved = false
+  }
+  inner._persist = entry => {
+    try {
+      if (unsaved) save()
+      else persist(entry)
+    } catch (error) {
+      if (unsaved) return channel.report(messageOf(error), { package: '' })
+      unsaved = true
+      inner._persist(entry)
+    }
+  }
+  return save
 }
 
 /** An entry whose parent was on a lost line would hide everything before it. */
@@ -70,39 +121,33 @@ function inherited(entries: Entry[], keys: string[]): Entry[] {
   return end < 0 ? entries : entries.slice(0, end)
 }
 
-/** Opens the session's side file, after creating or repairing it. `seed` gives the first entries of a new one. */
+/** Opens the session's side file, after creating or repairing it. */
 export function openSideFile(
-  host: PiHost,
+  { channel, home, cwd }: { channel: DshChannel; home: string; cwd: string },
   info: SessionInfo,
-  seed?: { entries: Entry[]; parentSession?: string },
-): Pi.SessionManager {
-  const file = sideFileOf(host, info.id)
+  seed?: Seed,
+): { manager: Pi.SessionManager; save(): void } {
+  const file = sideFileOf(home, info.id)
   const isNew = !existsSync(file)
-  const contents = read(file)
-  if ((contents.header?.pi2dsh ?? VERSION) > VERSION) {
+  const { header, entries, damagedLines, isReady } = read(file)
+  if ((header?.pi2dsh ?? VERSION) > VERSION) {
     throw new Error(`${file} was written by a newer @pi2dsh/plugin; upgrade the plugin to use this session`)
   }
-  if (contents.damagedLines > 0) {
+  const warn = (message: string): void => channel.report(`${file} ${message}`, { severity: 'warning' })
+  if (damagedLines > 0) {
     const copy = `${file}.${Date.now()}.damaged`
     copyFileSync(file, copy)
-    const message = `${file} had ${contents.damagedLines} unreadable line(s). The other entries are kept, and the original is ${copy}.`
-    host.report(message, { severity: 'warning' })
+    warn(`had ${damagedLines} unreadable line(s). The other entries are kept, and the original is ${copy}.`)
+  } else if (!isNew && !header && entries.length === 0) {
+    warn("was empty. The conversation is rebuilt from DSH's log; what packages had stored in this session is gone.")
   }
-  if (!contents.header || contents.damagedLines > 0) {
-    const parentSession = seed?.parentSession ?? (info.parent && sideFileOf(host, info.parent))
-    if (isNew && seed) contents.entries = seed.entries
-    else if (isNew && parentSession) contents.entries = inherited(read(parentSession).entries, info.keys)
-    const header = contents.header ?? {
-      type: 'session',
-      version: pi.CURRENT_SESSION_VERSION,
-      id: info.id,
-      timestamp: new Date().toISOString(),
-      cwd: host.cwd,
-      parentSession,
-      pi2dsh: VERSION,
-    }
-    const lines = [header, ...rechain(contents.entries)].map(line => `${JSON.stringify(line)}\n`)
-    replaceFile(file, lines.join(''), { isPrivate: true })
+  if (!isReady || damagedLines > 0) {
+    const parentSession = seed?.parentSession ?? (info.parent && sideFileOf(home, info.parent))
+    const first = isNew && (seed?.entries ?? (parentSession && inherited(read(parentSession).entries, info.keys)))
+    const timestamp = new Date().toISOString()
+    const fresh = { type: 'session', version: pi.CURRENT_SESSION_VERSION, id: info.id, timestamp, cwd, parentSession }
+    write(file, [header ?? { ...fresh, pi2dsh: VERSION }, ...rechain(first || entries)])
   }
-  return pi.SessionManager.open(file, dirname(file), host.cwd)
+  const manager = pi.SessionManager.open(file, dirname(file), cwd)
+  return { manager, save: keepUnsaved(manager, file, channel) }
 }

@@ -5,7 +5,7 @@
  * the result. Either side may arrive first.
  */
 import { addAbortListener } from 'node:events'
-import { internalsOf } from '../../../vendor/internals.ts'
+import { reach } from '../../../vendor/members.ts'
 import { piAgent } from '../../../vendor/pi.ts'
 import type { Pi, PiAgent, PiAi } from '../../../vendor/types.ts'
 import {
@@ -37,6 +37,8 @@ class Call {
   logged: string | undefined
   finished = false
   terminates = false
+  /** Whether DSH has started it, or given its result. */
+  reached = false
 
   constructor(ticket: string) {
     this.ticket = ticket
@@ -134,7 +136,16 @@ export class Calls {
     return this.batch.get(message.toolCallId)?.logged !== JSON.stringify(message.content)
   }
 
-  judge({ ticket, detached }: ToolCall): Promise<Verdict> {
+  /** Whether the result that Pi has for a call of the last answer is one that DSH has too. */
+  isShared(id: string): boolean {
+    return this.batch.get(id)?.reached ?? false
+  }
+
+  isDetached(ticket: string): boolean {
+    return this.detached.has(ticket)
+  }
+
+  check({ ticket, detached }: ToolCall): Promise<Verdict> {
     if (!detached) return this.of(ticket).verdict.promise
     const call = new Call(ticket)
     this.detached.set(ticket, call)
@@ -144,21 +155,23 @@ export class Calls {
 
   run(ticket: string, signal: AbortSignal): Promise<Outcome> {
     const call = this.detached.get(ticket) ?? this.of(ticket)
+    call.reached = !this.abandoned
     call.order.resolve({ signal })
     return call.outcome.promise
   }
 
-  settle(ticket: string, result: ToolResult): Promise<Outcome> {
+  checkResult(ticket: string, result: ToolResult): Promise<Outcome> {
     const call = this.detached.get(ticket) ?? this.of(ticket)
+    call.reached = !this.abandoned
     call.given = JSON.stringify([result.content, result.isError])
     call.order.resolve({ result })
     return call.outcome.promise
   }
 
   /** A handler that was added since the verdict may still change the result. The model then gets that as an edit. */
-  inform(ticket: string, result: ToolResult): void {
+  tellResult(ticket: string, result: ToolResult): void {
     this.of(ticket).logged = JSON.stringify(result.content)
-    void this.settle(ticket, result)
+    void this.checkResult(ticket, result)
   }
 
   private of(id: string): Call {
@@ -192,7 +205,7 @@ export class Calls {
 
   private async runDetached(call: Call, ticket: string, request: NonNullable<ToolCall['detached']>): Promise<Verdict> {
     const { session } = this
-    const inner = internalsOf(session)
+    const inner = reach('AgentSession', session)
     const { id, name, native, parentId } = request
     const known = [...session.agent.state.tools, ...inner._getCallableTools()].find(tool => tool.name === name)
     // A subagent may have native tools that its root lacks. One that a package turned off stays off.

@@ -1,7 +1,7 @@
 /** The folder that a session works in. In Pi it is fixed; DSH lets the model change it, and give a subagent another. */
 import { AsyncLocalStorage } from 'node:async_hooks'
 import { resolve } from 'node:path'
-import { internalsOf } from '../../../vendor/internals.ts'
+import { reach } from '../../../vendor/members.ts'
 import type { Pi } from '../../../vendor/types.ts'
 import type { MovedTo } from '../../protocol/loop.ts'
 
@@ -29,8 +29,8 @@ export class Directory {
   constructor(session: Pi.AgentSession, isNative: (tool: string) => boolean) {
     const runner = session.extensionRunner
     this.home = runner.createContext().cwd
-    Object.defineProperty(runner, 'cwd', { get: () => this.current })
-    const inner = internalsOf(session)
+    Object.defineProperty(reach('ExtensionRunner', runner), 'cwd', { get: () => this.current })
+    const inner = reach('AgentSession', session)
     const guard = inner._beforeToolCall.bind(session)
     inner._beforeToolCall = (context, parentId) => {
       const { name } = context.toolCall

@@ -1,11 +1,13 @@
 /** Puts DSH's tools in the place of Pi's built-in ones. */
-import { beforeAppend, internalsOf } from '../../../vendor/internals.ts'
+import { beforeAppend } from '../../../vendor/internals.ts'
+import { reach } from '../../../vendor/members.ts'
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi } from '../../../vendor/types.ts'
 import { changesDirectory } from '../../convert/native-tools.ts'
 import type { ActiveTools, ToolSpec } from '../../protocol/loop.ts'
-import type { PiHost } from '../host.ts'
 import { runAs } from '../process/supervise.ts'
+import type { DshChannel } from '../process/channel.ts'
+import type { Resources } from '../loader/resources.ts'
 
 /** Pi's own definitions give packages the schemas that they expect under these names. */
 const PI_DEFINITIONS: Record<string, ((cwd: string) => unknown) | undefined> = {
@@ -19,7 +21,7 @@ const PI_DEFINITIONS: Record<string, ((cwd: string) => unknown) | undefined> = {
 }
 
 export class NativeTools {
-  private readonly host: PiHost
+  private readonly parts: { channel: DshChannel; resources: Resources }
   private readonly id: string
   private readonly session: Pi.AgentSession
   private definitions: Record<string, Pi.ToolDefinition> | undefined
@@ -27,14 +29,14 @@ export class NativeTools {
   /** The tickets of the packages' tools that are running, by the call id that each was given. */
   private readonly callers = new Map<string, string>()
 
-  constructor(host: PiHost, id: string, session: Pi.AgentSession) {
-    this.host = host
+  constructor(parts: NativeTools['parts'], id: string, session: Pi.AgentSession) {
+    this.parts = parts
     this.id = id
     this.session = session
     beforeAppend(session.sessionManager, entry => {
       if (entry.type !== 'message' || entry.message.role !== 'system') return
       const removed = (entry.message.toolsRemoved ?? []).map(tool => tool.name)
-      const dshAbsent = removed.filter(name => !internalsOf(session)._toolDefinitions.has(name))
+      const dshAbsent = removed.filter(name => !session.getToolDefinition(name))
       if (dshAbsent.length > 0) Object.assign(entry, { dshAbsent })
     })
   }
@@ -46,7 +48,7 @@ export class NativeTools {
 
   /** Whether a call of `name` runs in DSH: it is DSH's tool, and no package overrides it. */
   runs(name: string): boolean {
-    return this.names.has(name) && internalsOf(this.session)._toolDefinitions.get(name)?.sourceInfo.source === 'builtin'
+    return this.names.has(name) && this.session.getToolDefinition(name) === this.definitions![name]
   }
 
   /** Runs a package's tool, so that the native tools that it calls run for the agent that called it. */
@@ -61,18 +63,22 @@ export class NativeTools {
     }
   }
 
-  ownerOf(name: string): string | undefined {
-    const path = internalsOf(this.session)._toolDefinitions.get(name)?.sourceInfo.path
-    return path && this.host.resources.packageOf(path)?.name
+  private ownerOf(name: string): string | undefined {
+    const { resources } = this.parts
+    const extension = this.session.resourceLoader.getExtensions().extensions.find(({ tools }) => tools.has(name))
+    return extension && resources.packageOf(extension.path)?.name
   }
 
   set(specs: ToolSpec[]): void {
     const first = !this.definitions
     this.names = new Set(specs.map(spec => spec.name))
     // DSH has no `ls`. As in Pi, it is there for a package to activate.
-    const ls = { ...pi.createLsToolDefinition(this.host.cwd), defaultActive: false } as unknown as Pi.ToolDefinition
+    const ls = {
+      ...pi.createLsToolDefinition(this.parts.resources.cwd),
+      defaultActive: false,
+    } as unknown as Pi.ToolDefinition
     this.definitions = { ls, ...Object.fromEntries(specs.map(spec => [spec.name, this.define(spec)])) }
-    const inner = internalsOf(this.session)
+    const inner = reach('AgentSession', this.session)
     inner._baseToolsOverride = this.definitions
     inner._baseToolDefinitions = new Map(Object.entries(this.definitions))
     if (first) this.activate()
@@ -80,7 +86,7 @@ export class NativeTools {
   }
 
   activeTools(): ActiveTools {
-    const hidden = internalsOf(this.session)._hiddenDeclarations
+    const hidden = reach('AgentSession', this.session)._hiddenDeclarations
     const { tools } = this.session.agent.state
     return {
       native: tools.map(tool => tool.name).filter(name => this.runs(name)),
@@ -99,7 +105,7 @@ export class NativeTools {
 
   /** Starts with every native tool, except those that a package turned off earlier in this session. */
   private activate(): void {
-    const inner = internalsOf(this.session)
+    const inner = reach('AgentSession', this.session)
     inner._refreshToolRegistry({ activeToolNames: [...this.names], includeAllExtensionTools: true })
     const declared = this.session.sessionManager
       .getBranch()
@@ -125,7 +131,7 @@ export class NativeTools {
 
   private define({ name, description, parameters }: ToolSpec): Pi.ToolDefinition {
     const own = Object.hasOwn(PI_DEFINITIONS, name)
-      ? (PI_DEFINITIONS[name]!(this.host.cwd) as Pi.ToolDefinition)
+      ? (PI_DEFINITIONS[name]!(this.parts.resources.cwd) as Pi.ToolDefinition)
       : undefined
     return {
       name,
@@ -140,7 +146,7 @@ export class NativeTools {
         // Pi adds /<n> to the id for each level of nesting.
         const caller = this.callers.get(id.replace(/(\/\d+)+$/, ''))
         const call = { id, name, arguments: args as Record<string, unknown>, caller }
-        const result = await this.host.channel.call.runNative(this.id, call, signal ?? new AbortController().signal)
+        const result = await this.parts.channel.call.runNative(this.id, call, signal ?? new AbortController().signal)
         return { ...result, details: undefined } as Pi.AgentToolResult<unknown>
       },
     }

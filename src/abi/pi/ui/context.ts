@@ -1,20 +1,28 @@
 /** Builds `ctx.ui` and the mode for the profile that DSH runs. */
 import type { Pi } from '../../../vendor/types.ts'
-import type { PiHost } from '../host.ts'
-import type { OpenSession } from '../session/session.ts'
+import type { OpenSession } from '../session/sessions.ts'
 import { createDialogs } from './dialogs.ts'
+import type { DshChannel } from '../process/channel.ts'
+import type { Resources } from '../loader/resources.ts'
+import { reach } from '../../../vendor/members.ts'
+import type { Surface } from '../../protocol/api.ts'
 
 export type UiBindings = Pick<Parameters<Pi.AgentSession['bindExtensions']>[0], 'uiContext' | 'mode'>
 
-export async function createUi(host: PiHost, session: OpenSession): Promise<UiBindings> {
-  const dialogs = createDialogs(host, session.id)
-  if (host.options.surface === 'web') {
+export async function createUi(
+  channel: DshChannel,
+  resources: Resources,
+  surface: Surface,
+  session: OpenSession,
+): Promise<UiBindings> {
+  const dialogs = createDialogs(channel, session.id, session.loop)
+  if (surface === 'web') {
     const { createPageContext } = await import('./page/index.ts')
-    return { uiContext: { ...createPageContext(host, session), ...dialogs }, mode: 'tui' }
+    return { uiContext: { ...createPageContext(channel, resources, session), ...dialogs }, mode: 'tui' }
   }
   const silent = session.pi.extensionRunner.getUIContext()
-  if (host.options.surface !== 'none') return { uiContext: { ...silent, ...dialogs }, mode: 'rpc' }
+  if (surface !== 'none') return { uiContext: { ...silent, ...dialogs }, mode: 'rpc' }
   // Pi derives `hasUI` from this very object being in use, so `notify` has to go into it.
-  silent.notify = dialogs.notify
+  reach('ExtensionUIContext', silent).notify = dialogs.notify
   return { mode: 'print' }
 }

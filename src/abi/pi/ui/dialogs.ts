@@ -2,20 +2,16 @@
 import type { Pi } from '../../../vendor/types.ts'
 import type { Dialog } from '../../protocol/api.ts'
 import { addCommandOutput } from '../commands/commands.ts'
-import type { PiHost } from '../host.ts'
 import { currentPackage, waitingForUser } from '../process/supervise.ts'
+import type { DshChannel } from '../process/channel.ts'
 
 export type Dialogs = Pick<Pi.ExtensionUIContext, 'select' | 'confirm' | 'input' | 'editor' | 'notify'>
 
-export function createDialogs(host: PiHost, id: string): Dialogs {
+export function createDialogs(channel: DshChannel, id: string, loop?: { interrupted: AbortSignal }): Dialogs {
   const ask = (dialog: Dialog, { signal, timeout }: Pi.ExtensionUIDialogOptions = {}): Promise<string | undefined> => {
-    const signals = [
-      signal,
-      host.loops.get(id)?.interrupted,
-      timeout && timeout > 0 && AbortSignal.timeout(Math.ceil(timeout)),
-    ]
+    const signals = [signal, loop?.interrupted, timeout && timeout > 0 && AbortSignal.timeout(Math.ceil(timeout))]
     const ended = AbortSignal.any(signals.filter(signal => signal instanceof AbortSignal))
-    return waitingForUser(host.channel.call.dialog(id, { ...dialog, title: String(dialog.title) }, ended))
+    return waitingForUser(channel.call.dialog(id, { ...dialog, title: String(dialog.title) }, ended))
   }
   return {
     select: (title, options, opts) => ask({ kind: 'select', title, options }, opts),
@@ -24,7 +20,7 @@ export function createDialogs(host: PiHost, id: string): Dialogs {
     editor: (title, prefill) => ask({ kind: 'editor', title, prefill }),
     notify(message, level = 'info') {
       const text = String(message)
-      host.channel.tell.notify(id, { level, text, package: currentPackage(), fromCommand: addCommandOutput(text) })
+      channel.tell.notify(id, { level, text, package: currentPackage(), fromCommand: addCommandOutput(text) })
     },
   }
 }

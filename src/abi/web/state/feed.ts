@@ -1,13 +1,20 @@
 /** One session's interface state in the page, and the line to its extension process. */
-import type { CardId, Cursor, PageEvent, PageInput, Parts, Update } from '../../protocol/ui.ts'
-import type { Page } from './page.ts'
+import type { CardId, Cursor, PageApi, PageEvent, PageInput, Parts, Update } from '../../protocol/ui.ts'
+
+interface Caller {
+  call<Name extends keyof PageApi>(
+    endpoint: Name,
+    request: Parameters<PageApi[Name]>[0],
+    signal?: AbortSignal,
+  ): Promise<ReturnType<PageApi[Name]>>
+}
 
 const MAX_RETRY_MS = 10_000
 
 export class Feed {
   readonly sessionId: string
   parts: Partial<Parts> = {}
-  private readonly page: Page
+  private readonly page: Caller
   private readonly listeners = new Set<() => void>()
   private readonly eventListeners = new Set<(event: PageEvent) => void>()
   /** What a process that starts later has to be told again. */
@@ -17,7 +24,7 @@ export class Feed {
   private wake = false
   private sending = false
 
-  constructor(page: Page, sessionId: string) {
+  constructor(page: Caller, sessionId: string) {
     this.page = page
     this.sessionId = sessionId
   }

@@ -2,15 +2,15 @@
 import { isDeepStrictEqual, stripVTControlCharacters } from 'node:util'
 import type { Notice } from '../../../protocol/api.ts'
 import type { Anchor, Completion, Cursor, Draft, Insert, PageEvent, PageInput, Update } from '../../../protocol/ui.ts'
-import type { Host } from '../../main.ts'
 import type { ExtensionProcess } from '../../process/process.ts'
 import { anchorsOf } from './anchors.ts'
 import { Display, MAX_EVENTS } from './display.ts'
+import type { Sessions } from '../../session/sessions.ts'
 
 const MAX_NOTICE_LENGTH = 20_000
 
 export class Displays {
-  private readonly host: Host
+  private readonly sessions: Sessions
   private readonly displays = new Map<string, Display>()
   private readonly processes = new Map<string, ExtensionProcess>()
   /** Sessions whose log has had a message since their inserts were placed. */
@@ -18,8 +18,8 @@ export class Displays {
   /** Notices for no session in particular, kept for the next page that asks. */
   private unseen: PageEvent[] = []
 
-  constructor(host: Host) {
-    this.host = host
+  constructor(sessions: Sessions) {
+    this.sessions = sessions
   }
 
   of(id: string): Display {
@@ -39,7 +39,7 @@ export class Displays {
   }
 
   forget(id: string): void {
-    if (!this.displays.get(id)?.watched && !this.host.sessions.has(id)) this.displays.delete(id)
+    if (!this.displays.get(id)?.watched && !this.sessions.has(id)) this.displays.delete(id)
   }
 
   attach(id: string, running: ExtensionProcess): void {
@@ -50,7 +50,7 @@ export class Displays {
     this.of(id).attach(async () => {
       const due = this.unplaced.delete(id)
       const { inserts, ...changes } = await running.channel.call.draw(id)
-      const log = this.host.sessions.get(id)?.agent.session
+      const log = this.sessions.get(id)?.agent.session
       known = inserts ?? known
       const anchors = log && (inserts || due) ? anchorsOf(log, known) : sent
       // The page builds its transcript anew for each change of them.
@@ -68,7 +68,7 @@ export class Displays {
   notify({ text, level }: Notice, id: string | undefined): void {
     const plain = stripVTControlCharacters(text.slice(0, MAX_NOTICE_LENGTH))
     const event: PageEvent = { type: 'notice', text: plain, severity: level }
-    const session = id && this.host.sessions.has(id)
+    const session = id && this.sessions.has(id)
     const displays = session ? [this.of(id)] : [...this.displays.values()].filter(display => display.watched)
     for (const display of displays) display.post(event)
     if (displays.length === 0) this.unseen = [...this.unseen, event].slice(-MAX_EVENTS)
@@ -91,7 +91,7 @@ export class Displays {
     if (!wake) return
     // The page repeats its layout and cards by itself once there is a process.
     const shortcuts = inputs.some(({ type }) => type === 'shortcut') ? inputs : []
-    void this.host.sessions
+    void this.sessions
       .get(id)
       ?.ready()
       .then(() => forward(shortcuts))
@@ -102,7 +102,7 @@ export class Displays {
     const running = this.processes.get(id)
     if (!running) return []
     const typed = /^\/(\S+) /.exec(draft.text)?.[1] ?? ''
-    const name = this.host.sessions.get(id)?.commands.piName(typed) ?? typed
+    const name = this.sessions.get(id)?.commandNames.get(typed) ?? typed
     const found = await running.channel.call.suggest(id, renamed(draft, typed, name), signal)
     return found.map(completion => renamed(completion, name, typed))
   }

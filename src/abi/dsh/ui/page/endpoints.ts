@@ -2,15 +2,15 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-client-connection'
 import * as z from 'zod'
-import type {} from '../../../../credentials-oauth/login/logins.ts'
 import { pluginRoot, pluginVersion } from '../../../../vendor/manifest.ts'
 import { PI_VERSION } from '../../../../vendor/locate.ts'
 import { messageOf } from '../../../protocol/channel.ts'
 import type { CardId, Overview, PageApi } from '../../../protocol/ui.ts'
-import type { Host } from '../../main.ts'
 import type { Displays } from './displays.ts'
 import type { PageHealth } from './health.ts'
 import { browserModules } from './modules.ts'
+import type { Problems } from '../../process/problems.ts'
+import type { Sessions } from '../../session/sessions.ts'
 
 const MAX_REASON_LENGTH = 1000
 
@@ -47,8 +47,8 @@ type Endpoints = {
   [Name in keyof PageApi]: (payload: unknown, signal: AbortSignal) => Promise<ReturnType<PageApi[Name]>>
 }
 
-async function overviewOf(host: Host): Promise<Overview> {
-  const { packages, problems } = host.status()
+export async function overviewOf(ctx: Context, sessions: Sessions, { all: problems }: Problems): Promise<Overview> {
+  const packages = sessions.packagesOf()
   const overview: Overview = {
     pluginVersion,
     piVersion: PI_VERSION,
@@ -57,14 +57,19 @@ async function overviewOf(host: Host): Promise<Overview> {
     logins: [],
   }
   try {
-    overview.logins = host.ctx.get('pi2dshLogins')?.list() ?? []
+    overview.logins = ctx.get('pi2dshLogins')?.list() ?? []
   } catch (error) {
     overview.problems.push({ text: messageOf(error), severity: 'error' })
   }
   return overview
 }
 
-export function serveEndpoints(ctx: Context, host: Host, displays: Displays, health: PageHealth): void {
+export function serveEndpoints(
+  ctx: Context,
+  displays: Displays,
+  health: PageHealth,
+  overview: Endpoints['overview'],
+): void {
   const unloaded = new AbortController()
   ctx.effect(() => () => unloaded.abort())
   const endpoints: Endpoints = {
@@ -72,7 +77,7 @@ export function serveEndpoints(ctx: Context, host: Host, displays: Displays, hea
       health.recover()
       return browserModules(pluginRoot)
     },
-    overview: () => overviewOf(host),
+    overview,
     async watch(payload, signal) {
       const { sessionId, cursor } = watchRequest.parse(payload)
       health.recover()

@@ -1,16 +1,16 @@
 /** DSH's part of the web page. Other profiles load none of it. */
-import type { Host } from '../../main.ts'
 import type { Displays } from './displays.ts'
 import { PageHealth } from './health.ts'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Problems } from '../../process/problems.ts'
+import type { Sessions } from '../../session/sessions.ts'
 
-export function installWeb(host: Host): void {
-  if (host.profile !== 'web') return
-  const { ctx } = host
-  const health = new PageHealth(message => host.reportFailure(message))
-  const loading = import('./displays.ts').then(({ Displays }) => new Displays(host))
+export function installPage(ctx: Context, problems: Problems, sessions: Sessions): void {
+  const health = new PageHealth(message => problems.reportFailure(message))
+  const loading = import('./displays.ts').then(({ Displays }) => new Displays(sessions))
   // Callbacks on one promise run in the order they were added, so nothing is lost or reordered during the import.
   const use = (action: (displays: Displays) => unknown): void =>
-    void loading.then(action).catch(error => host.reportFailure(error))
+    void loading.then(action).catch(error => problems.reportFailure(error))
 
   ctx.on('pi2dsh/process', running =>
     running.channel.serve({
@@ -31,7 +31,9 @@ export function installWeb(host: Host): void {
   ctx.inject(['connection', 'webServer'], scope =>
     use(displays =>
       import('./endpoints.ts')
-        .then(({ serveEndpoints }) => serveEndpoints(scope, host, displays, health))
+        .then(({ serveEndpoints, overviewOf }) =>
+          serveEndpoints(scope, displays, health, () => overviewOf(ctx, sessions, problems)),
+        )
         .catch(error => health.fail(error)),
     ),
   )

@@ -2,7 +2,7 @@
  * The Pi that packages find on disk: a folder laid out as npm would install Pi and the modules that it offers.
  *
  * Only Pi's bundle can run, and it knows nothing of DSH's models. So every entry here is a small module that loads
- * `guest.ts` first and then hands on to the bundle. Nothing has to be injected into the environment or the arguments.
+ * `preload.ts` first and then hands on to the bundle. Nothing has to be injected into the environment or the arguments.
  */
 import { createHash } from 'node:crypto'
 import * as fs from 'node:fs'

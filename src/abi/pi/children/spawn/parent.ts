@@ -5,35 +5,45 @@ import type { PiAi } from '../../../../vendor/types.ts'
 import { DSH_API } from '../../../convert/messages.ts'
 import { messageOf } from '../../../protocol/channel.ts'
 import { type Inheritance, SOCKET_VARIABLE } from '../../../protocol/children.ts'
-import type { PiHost } from '../../host.ts'
 import { routeOf, toPiModel } from '../../models/host-routes.ts'
-import { modelOptions, routeOfModel } from '../../models/index.ts'
+import type { Models } from '../../models/index.ts'
 import { beforeSpawn } from '../../process/spawning.ts'
 import { loadedPackages } from '../installed.ts'
 import { ensureInstallation, LOADED_MODULES } from './installation.ts'
+import type { DshChannel } from '../../process/channel.ts'
+import type { Resources } from '../../loader/resources.ts'
+import type { Sessions } from '../../session/sessions.ts'
 
 type Model = PiAi.Model<PiAi.Api>
 
+interface Parts {
+  channel: DshChannel
+  resources: Resources
+  sessions: Sessions
+  models: Models
+}
+
 /** Built from named fields, because a package's model may hold a key in its headers or its URL. */
-async function throughDsh(model: Model): Promise<Model> {
+async function throughDsh(models: Models, model: Model): Promise<Model> {
   if (routeOf(model) !== undefined) return model
   const { provider, id, name, input, contextWindow, maxTokens, reasoning, thinkingLevelMap, cost } = model
   const info = { id, name, input, contextWindow, maxTokens, levels: [] }
-  return { ...toPiModel(provider, await routeOfModel(model), info), reasoning, thinkingLevelMap, cost }
+  return { ...toPiModel(provider, await models.routeFor(model), info), reasoning, thinkingLevelMap, cost }
 }
 
-async function inheritance(host: PiHost): Promise<Inheritance> {
-  const runtime = host.session?.pi.modelRuntime ?? (await modelOptions(undefined)).modelRuntime!
+async function inheritance({ resources, sessions, models }: Parts): Promise<Inheritance> {
+  const { runtime } = models
+  if (!sessions.current) await models.sessionOptions(undefined)
   const registered = runtime.getRegisteredProviderIds()
   const lent = runtime
     .getAvailableSnapshot()
     .filter(({ api, provider }) => api === DSH_API || registered.includes(provider))
-  const models = Map.groupBy(await Promise.all(lent.map(throughDsh)), model => model.provider)
-  const model = host.session?.pi.model
+  const byProvider = Map.groupBy(await Promise.all(lent.map(each => throughDsh(models, each))), model => model.provider)
+  const model = sessions.current?.pi.model
   return {
-    providers: [...models].map(([id, own]) => ({ id, name: runtime.getProvider(id)?.name || id, models: own })),
+    providers: [...byProvider].map(([id, own]) => ({ id, name: runtime.getProvider(id)?.name || id, models: own })),
     model: model && { provider: model.provider, id: model.id },
-    packages: loadedPackages(host),
+    packages: loadedPackages(resources),
   }
 }
 
@@ -44,23 +54,24 @@ function redirectRealCommand(cli: string): void {
   beforeSpawn(launch => ({ ...launch, file: redirect(launch.file), args: launch.args.map(redirect) }))
 }
 
-export function serveSpawned(host: PiHost): void {
+/** Resolves when a spawned Pi can reach DSH. Never rejects. */
+export function serveSpawned(parts: Parts, home: string): Promise<void> {
+  const { channel, sessions } = parts
   const warn = (error: unknown): void =>
-    host.report(`a pi that a package starts will not have DSH's models: ${messageOf(error)}`, {
+    channel.report(`a pi that a package starts will not have DSH's models: ${messageOf(error)}`, {
       severity: 'warning',
       quiet: true,
     })
   Object.defineProperty(globalThis, Symbol.for(LOADED_MODULES), { value: piModules })
   try {
-    const { bin, cli } = ensureInstallation(host.options.places.home)
+    const { bin, cli } = ensureInstallation(home)
     process.argv[1] = cli
     process.env.PATH = [bin, process.env.PATH].filter(Boolean).join(delimiter)
     redirectRealCommand(cli)
   } catch (error) {
     warn(error)
   }
-  const listening = host.channel.call.listenForSpawned().then(path => void (process.env[SOCKET_VARIABLE] = path), warn)
-  host.afterLoad.push(() => listening)
-  host.beforeStart.push(async () => host.channel.tell.cacheInheritance(await inheritance(host)))
-  host.channel.serve({ inheritance: () => inheritance(host) })
+  sessions.beforeStart.push(async () => channel.tell.cacheInheritance(await inheritance(parts)))
+  channel.serve({ inheritance: () => inheritance(parts) })
+  return channel.call.listenForSpawned().then(path => void (process.env[SOCKET_VARIABLE] = path), warn)
 }

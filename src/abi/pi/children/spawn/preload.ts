@@ -7,6 +7,7 @@ import { type Inheritance, SOCKET_VARIABLE, type SpawnedApi } from '../../../pro
 import { linePort } from '../../../protocol/line-port.ts'
 import { streamHost } from '../../models/host-routes.ts'
 import { treatAsInstalled } from '../installed.ts'
+import { reach } from '../../../../vendor/members.ts'
 
 export const modules = piModules
 
@@ -28,7 +29,7 @@ function addProviders({ providers, model }: Inheritance, call: Caller<SpawnedApi
   const stream: PiAi.Provider['streamSimple'] = (...args) => streamHost(call, ...args)
   const resolve = async () => ({ auth: {}, source: 'DSH' })
   const create = pi.ModelRuntime.create.bind(pi.ModelRuntime)
-  pi.ModelRuntime.create = async options => {
+  reach('class ModelRuntime', pi.ModelRuntime).create = async options => {
     const runtime = await create(options)
     for (const { id, name, models } of providers) {
       const streams = { stream: stream as PiAi.Provider['stream'], streamSimple: stream }
@@ -44,8 +45,9 @@ function addProviders({ providers, model }: Inheritance, call: Caller<SpawnedApi
     return runtime
   }
   if (!model) return
-  pi.SettingsManager.prototype.getDefaultProvider = () => model.provider
-  pi.SettingsManager.prototype.getDefaultModel = () => model.id
+  const settings = reach('SettingsManager.prototype', pi.SettingsManager.prototype)
+  settings.getDefaultProvider = () => model.provider
+  settings.getDefaultModel = () => model.id
 }
 
 try {

@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url'
 import { withoutCredentials } from '../../../common/url-credentials.ts'
 import { expandHome } from '../../../common/home.ts'
 import { packageManager } from './resources.ts'
+import { reach } from '../../../../vendor/members.ts'
 
 interface Identified {
   /** Equal for two sources of one package, whatever their versions. */
@@ -87,10 +88,7 @@ function gitSource(address: string): GitSource {
     .replace(/^(?!git@|[a-z]+:\/\/)(?=[^/]*@)/, 'https://')
     .replace(/\/+$/, '')
     .split('#')
-  // Pi does not export its parser of git sources; the compiler still checks that this member exists.
-  const parsed: { type: string; repo: string; host: string; path: string; ref?: string } = packageManager({})[
-    'parseSource'
-  ](`git:${location}`)
+  const parsed = reach('DefaultPackageManager', packageManager({})).parseSource(`git:${location}`)
   const ref = (fragment || parsed.ref)?.trim()
   if (parsed.type !== 'git' || location.startsWith('file:') || (ref && /^[-+]|[\s:*]/.test(ref))) {
     throw new Error('is not a git source; write git:<host>/<owner>/<repo>[@<ref>], or the path of a local folder')

@@ -1,16 +1,17 @@
 /** The members of `ctx.ui` that draw, for a session that is shown in DSH's web page. */
 import { createKeybindings, interactive } from '../../../../vendor/interactive.ts'
 import type { Pi, PiTui } from '../../../../vendor/types.ts'
-import type { PiHost } from '../../host.ts'
-import type { OpenSession } from '../../session/session.ts'
+import type { OpenSession } from '../../session/sessions.ts'
 import { waitingForUser } from '../../process/supervise.ts'
 import { linesWidget } from './widgets.ts'
-import type { Dialogs } from '../dialogs.ts'
 import { Display } from './display.ts'
 import type { Component } from './painter.ts'
 import type { PanelOptions } from './panels.ts'
 import { UiErrors } from './errors.ts'
 import { pageTheme } from './theme.ts'
+import type { DshChannel } from '../../process/channel.ts'
+import type { Resources } from '../../loader/resources.ts'
+import { reach } from '../../../../vendor/members.ts'
 
 const { theme } = interactive
 
@@ -22,15 +23,15 @@ type CreatePanel<T> = (
 ) => Component | Promise<Component>
 type WidgetContent = string[] | Parameters<Pi.ExtensionUIContext['setHeader']>[0]
 
-function connect(host: PiHost, { id, pi: session }: OpenSession): Display {
-  const { channel } = host
+function connect(channel: DshChannel, resources: Resources, { id, pi: session }: OpenSession): Display {
   let announced = true
-  const display = new Display(session, new UiErrors(host), () => {
+  let disposed = false
+  const display = new Display(session, new UiErrors(channel, resources), () => {
     if (!announced) channel.tell.needsDrawing(id)
     announced = true
   })
   // A call that was meant for the session before this one can still be on its way.
-  const current = (sessionId: string) => sessionId === id && host.session?.pi === session
+  const current = (sessionId: string) => sessionId === id && !disposed
   channel.serve({
     draw(sessionId) {
       if (!current(sessionId)) return {}
@@ -42,7 +43,8 @@ function connect(host: PiHost, { id, pi: session }: OpenSession): Display {
   })
   // As in Pi, components go after `session_shutdown` and before their `ctx` turns stale.
   const disposeSession = session.dispose.bind(session)
-  session.dispose = () => {
+  reach('AgentSession', session).dispose = () => {
+    disposed = true
     display.dispose()
     channel.tell.displayClosed(id)
     disposeSession()
@@ -57,8 +59,12 @@ export function warmUp(): void {
   createKeybindings()
 }
 
-export function createPageContext(host: PiHost, session: OpenSession): Omit<Pi.ExtensionUIContext, keyof Dialogs> {
-  const { tui, keybindings, widgets, panels, cards, composer } = connect(host, session)
+export function createPageContext(
+  channel: DshChannel,
+  resources: Resources,
+  session: OpenSession,
+): Omit<Pi.ExtensionUIContext, 'select' | 'confirm' | 'input' | 'editor' | 'notify'> {
+  const { tui, keybindings, widgets, panels, cards, composer } = connect(channel, resources, session)
   const drawing =
     <Args extends unknown[]>(change: (...args: Args) => unknown) =>
     (...args: Args): void => {
@@ -67,10 +73,10 @@ export function createPageContext(host: PiHost, session: OpenSession): Omit<Pi.E
     }
   const editing = (change: (text: string) => void) => (text: string) => {
     change(String(text))
-    host.channel.tell.setDraft(session.id, composer.draft)
+    channel.tell.setDraft(session.id, composer.draft)
   }
   const themes = () => {
-    interactive.setRegisteredThemes(host.resources.getThemes().themes)
+    interactive.setRegisteredThemes(resources.getThemes().themes)
     return interactive
   }
 
@@ -95,7 +101,7 @@ export function createPageContext(host: PiHost, session: OpenSession): Omit<Pi.E
       const build = (done: (result: T) => void) => create(tui, theme, keybindings, done)
       if (passive) return panels.show(build, options)
       const closed = new AbortController()
-      const fault = host.channel.call.pageFault(session.id, closed.signal)
+      const fault = channel.call.pageFault(session.id, closed.signal)
       return waitingForUser(panels.show(build, options, session.loop.interrupted, fault).finally(() => closed.abort()))
     },
     onTerminalInput: listener => tui.addInputListener(listener),
@@ -111,11 +117,11 @@ export function createPageContext(host: PiHost, session: OpenSession): Omit<Pi.E
     getAllThemes: () => themes().getAvailableThemesWithPaths(),
     getTheme: name => themes().getThemeByName(name),
     setTheme() {
-      host.reportUnavailable('ctx.ui.setTheme', true)
+      channel.reportUnavailable('ctx.ui.setTheme', true)
       return { success: false, error: 'Under DSH the theme is chosen in the settings of the web page' }
     },
-    setHiddenThinkingLabel: label => void (label && host.reportUnavailable('ctx.ui.setHiddenThinkingLabel', true)),
-    setEditorComponent: create => void (create && host.reportUnavailable('ctx.ui.setEditorComponent')),
+    setHiddenThinkingLabel: label => void (label && channel.reportUnavailable('ctx.ui.setHiddenThinkingLabel', true)),
+    setEditorComponent: create => void (create && channel.reportUnavailable('ctx.ui.setEditorComponent')),
     getEditorComponent: () => undefined,
   }
 }

@@ -1,0 +1,37 @@
+// The one order in which the folders of src/ may import each other. The lint plugin and a test read it.
+
+const under = (folder, rooms) => rooms.map(room => `${folder}/${room}`.replace(/\/$/, ''))
+
+/** Lowest first. A file may import from its own folder and from those before it on its side. */
+const SHARED = ['vendor', ...under('abi', ['common', 'protocol/capabilities', 'protocol', 'convert'])]
+
+const IN_DSH = [
+  ...under('abi/dsh', [
+    'compat/port',
+    'compat',
+    'compat/seams',
+    'process',
+    'session',
+    'safety',
+    'tools',
+    'models',
+    'loop',
+  ]),
+  ...under('abi/dsh', ['ui', 'ui/page', 'commands', 'children', 'mcp/config', 'mcp', 'repair']),
+  ...under('credentials-oauth', ['routes', 'login', 'provider']),
+  '.',
+]
+
+const IN_PI = [
+  ...under('abi/pi/packages', ['sources', 'store', 'resolve', 'inspect', 'snapshot', '']),
+  ...under('abi/pi', ['process', 'loader', 'session', 'commands', 'tools', 'models', 'loop']),
+  ...under('abi/pi', ['ui/page', 'ui', 'children', 'children/spawn', 'mcp', '']),
+]
+
+const IN_BROWSER = under('abi/web', ['compat', 'state', 'views', 'styles', ''])
+
+const SIDES = [IN_DSH, IN_PI, IN_BROWSER].map(side => [...SHARED, ...side])
+
+/** Whether a file in the folder `from` may import one in `to`. Both are paths within src/. */
+export const mayImport = (from, to) =>
+  SIDES.some(order => order.includes(to) && order.indexOf(to) <= order.indexOf(from))

@@ -1,0 +1,21 @@
+/** What the `pi2dsh-login` row provides. That row may be off, so each use asks for it anew. */
+import type { PiRoute } from '../../protocol/models.ts'
+import type { Overview } from '../../protocol/ui.ts'
+import type { ExtensionProcess } from '../process/process.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    pi2dshRoutes: {
+      names: { byProvider: Record<string, string> }
+      selected: string[]
+      publish(running: ExtensionProcess, routes: PiRoute[]): void
+      complete(): Promise<void>
+    }
+    pi2dshLogins: {
+      list(): Overview['logins']
+      has(reference: string): boolean
+      token(reference: string): Promise<string>
+      withoutTokens<T>(list: () => Promise<T>): Promise<T>
+    }
+  }
+}

@@ -1,0 +1,63 @@
+/** Tells the user what has gone wrong, on stderr and in the page, and keeps it for `/pi`. */
+import { stripVTControlCharacters } from 'node:util'
+import type { Context } from '@deepseek-ai/cordis'
+import { redact } from '../../common/secrets.ts'
+import type { Notice, Report } from '../../protocol/api.ts'
+import { messageOf } from '../../protocol/channel.ts'
+import type { Problem } from '../../protocol/packages.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Events {
+    /** Something to show. Without a session id it concerns all sessions. */
+    'pi2dsh/notice'(notice: Notice, sessionId: string | undefined): void
+  }
+}
+
+/** More problems than this are dropped, oldest first. */
+const MAX_PROBLEMS = 200
+const MAX_LENGTH = 4000
+
+export function describeProblem({ package: subject, message }: Problem): string {
+  // The label of an entry, such as `piPackages[2] "./tools"`, begins the sentence.
+  const text = subject ? `${subject}${subject.endsWith('"') ? '' : ':'} ${message}` : message
+  return stripVTControlCharacters(text).slice(0, MAX_LENGTH)
+}
+
+export class Problems {
+  /** Set once the plugin is stopping, when work fails for that reason alone. */
+  stopping = false
+  private readonly ctx: Context
+  private readonly known = new Map<string, Report>()
+
+  constructor(ctx: Context) {
+    this.ctx = ctx
+  }
+
+  get all(): Problem[] {
+    return [...this.known.values()]
+  }
+
+  /** Tells of a problem once. */
+  report(problem: Report, sessionId?: string): void {
+    if (!this.known.has(describeProblem(problem))) this.alert(problem, sessionId)
+  }
+
+  /** Tells of a problem even if it has happened before. */
+  alert(given: Report, sessionId?: string): void {
+    const problem = { ...given, message: redact(given.message).slice(0, MAX_LENGTH) }
+    const text = describeProblem(problem)
+    this.known.set(describeProblem(given), problem)
+    if (this.known.size > MAX_PROBLEMS) this.known.delete(this.known.keys().next().value!)
+    if (problem.quiet) return
+    process.stderr.write(`pi2dsh: ${text}\n`)
+    this.ctx.emit('pi2dsh/notice', { level: problem.severity, text, package: problem.package }, sessionId)
+  }
+
+  reportFailure(error: unknown, sessionId?: string): void {
+    if (!this.stopping) this.report({ severity: 'error', message: messageOf(error) }, sessionId)
+  }
+
+  clear(): void {
+    this.known.clear()
+  }
+}

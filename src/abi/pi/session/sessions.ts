@@ -1,0 +1,147 @@
+/** Opens and closes the Pi session that stands for a DSH session. A process has one at a time. */
+import { pi } from '../../../vendor/pi.ts'
+import type { Pi } from '../../../vendor/types.ts'
+import type { Contributions, LoadOptions } from '../../protocol/api.ts'
+import type { ActiveTools, HostState } from '../../protocol/loop.ts'
+import type { SessionInfo } from '../../protocol/sessions.ts'
+import { contributionsOf } from '../loader/contributions.ts'
+import { applyFlags } from '../loader/flags.ts'
+import { renewQuotas } from '../loader/quotas.ts'
+import type { Resources } from '../loader/resources.ts'
+import type { DshChannel } from '../process/channel.ts'
+import { LogMirror } from './log-mirror.ts'
+import { openSideFile, type Seed } from './side-file.ts'
+
+export interface OpenSession {
+  id: string
+  pi: Pi.AgentSession
+  /** What a session needs of the loop that keeps it in step with DSH. */
+  loop: {
+    interrupted: AbortSignal
+    directory: string
+    sync(state: HostState): Promise<void>
+    changedTools(): ActiveTools | undefined
+    track<T>(work: Promise<T>): Promise<T>
+    dispose(): void
+  }
+  /** DSH's title, as last seen. */
+  title?: string
+}
+
+export interface OpenOptions {
+  previousSessionFile?: string
+  seed?: Seed
+  setup?: (manager: Pi.SessionManager) => Promise<void>
+}
+
+interface Parts {
+  channel: DshChannel
+  options: LoadOptions
+  resources: Resources
+  /** Resolves to whether the project is trusted. */
+  loadProject(id: string): Promise<boolean>
+  modelOptions(selection: HostState['model']): Promise<Pi.CreateAgentSessionOptions>
+  follow(id: string, session: Pi.AgentSession, mirror: LogMirror): OpenSession['loop']
+  /** `ctx.ui`, the mode, and the actions of a command's context. */
+  bindings(session: OpenSession): Promise<Parameters<Pi.AgentSession['bindExtensions']>[0]>
+}
+
+export class Sessions {
+  current: OpenSession | undefined
+  projectTrusted = false
+  /** Run for each new session, before its `session_start`. */
+  readonly beforeStart: (() => void | Promise<void>)[] = []
+  private readonly parts: Parts
+  private announcing = false
+
+  constructor(parts: Parts) {
+    this.parts = parts
+    parts.channel.serve({
+      open: async info => {
+        this.projectTrusted = await parts.loadProject(info.id)
+        return this.open(info)
+      },
+      changedTools: () => this.current!.loop.changedTools(),
+      retitle: (id, title) => {
+        const session = this.current
+        if (session?.id !== id || session.title === title) return
+        session.title = title
+        session.pi.setSessionName(title)
+      },
+    })
+  }
+
+  get contributions(): Contributions {
+    return contributionsOf(this.parts.channel, this.parts.resources, this.current?.pi)
+  }
+
+  /** Sends the session's commands and skills to DSH again, once for a burst of changes. */
+  announce(): void {
+    if (this.announcing || !this.current) return
+    this.announcing = true
+    queueMicrotask(() => {
+      this.announcing = false
+      this.parts.channel.tell.contribute(this.contributions)
+    })
+  }
+
+  async open(info: SessionInfo, options: OpenOptions = {}): Promise<Contributions> {
+    const { channel, resources, options: settings } = this.parts
+    const { id, title } = info
+    const { cwd } = resources
+    const { manager: sessionManager, save } = openSideFile(
+      { channel, home: settings.places.home, cwd },
+      info,
+      options.seed,
+    )
+    const mirror = new LogMirror(sessionManager, save)
+    const unlogged = mirror.unlogged(info.keys)
+    await mirror.catchUp(info.keys, (from, receive) => channel.call.history(id, from, receive))
+    for (const message of unlogged) channel.tell.append(id, message)
+    if (title && title !== sessionManager.getSessionName()) sessionManager.appendSessionInfo(title)
+
+    applyFlags(channel, resources, settings.flags)
+    const { previousSessionFile = sessionManager.getHeader()?.parentSession } = options
+    const replaces = options.previousSessionFile !== undefined || info.reason === 'fork'
+    const { session: agent } = await pi.createAgentSession({
+      cwd,
+      sessionManager,
+      resourceLoader: resources,
+      settingsManager: pi.SettingsManager.create(cwd, pi.getAgentDir(), { projectTrusted: this.projectTrusted }),
+      sessionStartEvent: { type: 'session_start', reason: info.reason, ...(replaces && { previousSessionFile }) },
+      ...(await this.parts.modelOptions(info.host.model)),
+    })
+    const session: OpenSession = (this.current = { id, pi: agent, loop: this.parts.follow(id, agent, mirror), title })
+    await session.loop.sync({ ...info.host, model: undefined })
+    agent.subscribe(event => {
+      if (event.type === 'turn_start') renewQuotas()
+      if (event.type !== 'session_info_changed' || !event.name || event.name === session.title) return
+      session.title = event.name
+      channel.tell.rename(id, event.name)
+    })
+    if (options.setup) {
+      await options.setup(sessionManager)
+      agent.refreshContext()
+    }
+    renewQuotas()
+    await Promise.all(this.beforeStart.map(hook => hook()))
+    await agent.bindExtensions({
+      ...(await this.parts.bindings(session)),
+      shutdownHandler: () => channel.tell.shutdown(id),
+      onError({ extensionPath, event, error }) {
+        channel.report(`${event} failed: ${error}`, { package: resources.packageOf(extensionPath)?.name })
+      },
+    })
+    return this.contributions
+  }
+
+  async close(event: Omit<Pi.SessionShutdownEvent, 'type'>): Promise<void> {
+    const session = this.current
+    if (!session) return
+    session.loop.dispose()
+    await session.pi.waitForIdle()
+    await session.pi.extensionRunner.emit({ type: 'session_shutdown', ...event })
+    session.pi.dispose()
+    this.current = undefined
+  }
+}

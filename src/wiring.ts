@@ -1,0 +1,135 @@
+/** Builds the parts of the `pi2dsh` row, and hands each what it uses. */
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Context } from '@deepseek-ai/cordis'
+import { PATCH_FILE } from './abi/common/home.ts'
+import { Logs } from './abi/common/logs.ts'
+import { shortHash } from './abi/common/short-hash.ts'
+import { installChildren } from './abi/dsh/children/index.ts'
+import { installCommands } from './abi/dsh/commands/commands.ts'
+import { installHeadless } from './abi/dsh/commands/headless.ts'
+import { installPiCommand } from './abi/dsh/commands/pi-command.ts'
+import { installSkills } from './abi/dsh/commands/skills.ts'
+import { placesOf, profileOf, surfaceOf } from './abi/dsh/compat/profile.ts'
+import { installCompaction } from './abi/dsh/loop/compaction.ts'
+import { Loops } from './abi/dsh/loop/loops.ts'
+import { installMcp } from './abi/dsh/mcp/index.ts'
+import { installModels } from './abi/dsh/models/index.ts'
+import { Selections } from './abi/dsh/models/selections.ts'
+import { planHeadStart } from './abi/dsh/process/head-start.ts'
+import { dropEarly } from './abi/dsh/process/launch.ts'
+import { NoNodeError } from './abi/dsh/process/node.ts'
+import { Pool } from './abi/dsh/process/pool.ts'
+import { Problems } from './abi/dsh/process/problems.ts'
+import { SetAside } from './abi/dsh/process/set-aside.ts'
+import { GuardList } from './abi/dsh/safety/guard-list.ts'
+import { Halt } from './abi/dsh/safety/halt.ts'
+import { holdCallsUntilSuccessor } from './abi/dsh/safety/handover.ts'
+import { KnownGuards } from './abi/dsh/safety/known-guards.ts'
+import { configFile, rowMistakes } from './abi/dsh/safety/row-mistakes.ts'
+import { IdleSessions } from './abi/dsh/session/idle.ts'
+import { installReplacement } from './abi/dsh/session/replacement.ts'
+import { Sessions } from './abi/dsh/session/sessions.ts'
+import { serveExec } from './abi/dsh/tools/exec.ts'
+import { installGuards } from './abi/dsh/tools/guards.ts'
+import { serveDialogs } from './abi/dsh/ui/dialogs.ts'
+import { installPage } from './abi/dsh/ui/page/index.ts'
+import type { LoadOptions } from './abi/protocol/api.ts'
+import { LOCK_FILE } from './abi/protocol/packages.ts'
+import { type Config, configKeyOf, hasPackages, packageEntries } from './config.ts'
+
+/** Returns the function that loads the packages. Only with `strict` does that wait for them, and it never rejects. */
+export function wire(ctx: Context, config: Config): () => Promise<void> {
+  const { flags, importPiSettings, trustProject, timeouts, strict, nodePath } = config
+  const [places, profile, entries, listed] = [
+    placesOf(ctx),
+    profileOf(ctx),
+    packageEntries(config),
+    hasPackages(config),
+  ]
+  const headless = profile === 'headless'
+
+  function loadOptions(): LoadOptions {
+    const now = { partial: !isConfigSound(), surface: surfaceOf(ctx), setAside: setAside.names }
+    return { entries, places, flags, importPiSettings, trustProject, timeouts, ...now }
+  }
+  function needsProcess(cwd: string): boolean {
+    // Nothing can lift the halt within a headless run, and a package's command would end it with success.
+    if (headless && halt.reason()) return false
+    // Only Pi's code can say whether the project of an MCP file is trusted.
+    const asksTrust = config.mcp && !trustProject && existsSync(join(cwd, '.mcp.json'))
+    return listed || asksTrust || existsSync(join(cwd, '.pi'))
+  }
+  const inConfig = config.mistakes?.map(mistake => `${mistake} (in ${configFile(ctx, places)})`) ?? []
+  const findMistakes = () => [...inConfig, ...rowMistakes(ctx, places, configKeyOf)]
+  const isConfigSound = (): boolean => halt.mistakes.length === 0
+
+  // The core, each part built on those above it.
+  const problems = new Problems(ctx)
+  const logs = new Logs(places.home)
+  const guards = new GuardList(ctx, problems, new KnownGuards(places, entries, importPiSettings), isConfigSound)
+  const setAside = new SetAside(ctx, problems, name => guards.has(name))
+  const pool = new Pool({ ctx, problems, logs, setAside, nodePath, loadOptions })
+  const hostState = (id: string) => loops.get(id)!.restart()
+  const sessions = new Sessions({
+    ctx,
+    pool,
+    problems,
+    setAside,
+    keepsSpare: listed && !headless,
+    needsProcess,
+    hostState,
+  })
+  const halt = new Halt({ ctx, pool, sessions, strict, findMistakes })
+  const selections = new Selections(ctx, ({ id }, to) => sessions.get(id)?.process?.channel.tell.modelPicked(id, to))
+  const loops: Loops = new Loops({ ctx, problems, sessions, selections })
+  // A headless run has one session, and ends with it.
+  const limit = headless ? Infinity : config.maxIdleProcesses
+  const idle = new IdleSessions({ ctx, pool, problems, sessions, limit, processOf: id => loops.get(id)?.process })
+  const packages = shortHash([config.piPackages, importPiSettings])
+  ctx.provide('pi2dsh', { pool, sessions, hasPackages: listed, packages })
+  ctx.effect(() => () => {
+    problems.stopping = true
+    const stopped = pool.close()
+    if (!headless && guards.names.length > 0) holdCallsUntilSuccessor(ctx, pool, stopped)
+    return stopped
+  })
+
+  // The features, by name. None knows of another, so their order does not matter.
+  installChildren(ctx, problems, sessions, loops)
+  installCommands(ctx, problems, loops)
+  installCompaction(ctx, sessions, loops)
+  installGuards({ ctx, problems, guards, loops })
+  if (headless) installHeadless(ctx, sessions)
+  if (config.mcp) installMcp(ctx, problems, sessions, trustProject)
+  installModels(ctx, selections)
+  if (profile === 'web') installPage(ctx, problems, sessions)
+  const emptyConfig = listed ? undefined : join(places.profile, PATCH_FILE)
+  installPiCommand({
+    ctx,
+    pool,
+    problems,
+    logs,
+    setAside,
+    halt,
+    sessions,
+    emptyConfig,
+    reload: first => idle.reload(first),
+  })
+  installReplacement({ ctx, sessions, waitsForPi: id => loops.get(id)?.phase === 'advancing' })
+  installSkills(ctx, problems, sessions)
+  serveDialogs(ctx, sessions)
+  serveExec(ctx, pool)
+
+  sessions.start()
+  return async () => {
+    if (!listed) dropEarly()
+    void planHeadStart(places, listed ? pool.node() : undefined)
+    // Once the last entry is gone, one more process runs, to remove its pins and its folders in the store.
+    if (!isConfigSound() || !(listed || existsSync(join(places.profile, LOCK_FILE)))) return
+    const work = listed ? pool.warm() : pool.take(process.cwd()).then(running => running.stop())
+    // The first session that needs a Node says that there is none.
+    const loading = work.catch(error => error instanceof NoNodeError || problems.reportFailure(error))
+    if (strict || !listed) await loading
+  }
+}
