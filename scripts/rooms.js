@@ -23,7 +23,7 @@ const IN_DSH = [
 ]
 
 const IN_PI = [
-  ...under('abi/pi/packages', ['sources', 'store', 'resolve', 'inspect', 'snapshot', '']),
+  ...under('abi/pi/packages', ['sources', 'store', 'snapshot', 'resolve', 'inspect', '']),
   ...under('abi/pi', ['process', 'loader', 'session', 'commands', 'tools', 'models', 'loop']),
   ...under('abi/pi', ['ui/page', 'ui', 'children', 'children/spawn', 'mcp', '']),
 ]

@@ -24,6 +24,7 @@ const tasks = {
     browser: true,
     steps: [['--test', '--test-reporter=spec', `--test-concurrency=${concurrency}`, ...args, ...testFiles]],
   },
+  'test:unit': { steps: [['--test', '--test-reporter=spec', ...args, 'test/**/*.unit.test.js']] },
   package: { steps: [['scripts/package.js']] },
   bench: { hosts: chosenHost, projects: ['corpus'], steps: [['bench/run.js', ...args]] },
   corpus: { hosts: chosenHost, projects: ['corpus'], steps: [['test/corpus/run.js', ...args]] },

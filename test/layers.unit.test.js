@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict'
-import { relative } from 'node:path'
+import { globSync } from 'node:fs'
+import { dirname, relative } from 'node:path'
 import { test } from 'node:test'
 import { build } from 'esbuild'
 import { entryPoints } from '../scripts/build.js'
 import { repo } from '../scripts/repo.js'
+import { mayImport } from '../scripts/rooms.js'
 
 /** The extension process, and a `pi` that a package spawns. */
 const PI_PROCESSES = ['src/abi/pi/main.ts', 'src/abi/pi/children/spawn/preload.ts']
@@ -35,4 +37,12 @@ test('the processes that run Pi cannot reach DSH', async () => {
     paths.filter(path => /^(src\/abi\/dsh\/|@deepseek-ai\/)/.test(path)),
     [],
   )
+})
+
+test('no folder of the source has more than 13 files, and each has its place in the order', () => {
+  const files = globSync('**/*.*', { cwd: `${repo}/src` })
+  for (const [folder, { length }] of Map.groupBy(files, dirname)) {
+    assert.ok(length <= 13, `${folder} has ${length} files`)
+    assert.ok(mayImport(folder, folder), `scripts/rooms.js lacks ${folder}`)
+  }
 })

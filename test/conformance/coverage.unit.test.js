@@ -11,7 +11,7 @@ function* coversCalls(node) {
   for (const child of Object.values(node).flat()) if (child?.type) yield* coversCalls(child)
 }
 
-const listed = globSync('test/**/*.test.js', { cwd: repo, exclude: ['test/hosts/**'] }).flatMap(file => {
+const listed = globSync('test/**/*.test.js', { cwd: repo, exclude: ['test/hosts'] }).flatMap(file => {
   const { program } = parse(readFileSync(join(repo, file), 'utf8'), { sourceType: 'module' })
   return [...coversCalls(program)].flatMap(call => call.arguments.map(({ value }) => ({ file, row: value })))
 })

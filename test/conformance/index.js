@@ -1,6 +1,5 @@
 // The conformance harness; docs/conformance.md describes it.
 export { compare } from './compare.js'
-export { covers } from './covers.js'
 export { deep, NATIVE_TOOLS, without } from './differences.js'
 export { batch, isPi, native } from './natives.js'
 export { observe } from './observe.js'

@@ -94,6 +94,7 @@ test('a compaction can be cancelled, replaced or started', async t => {
     const { text, requests } = await session.prompt('go')
     assert.equal(text, 'fits')
     assert.doesNotMatch(requests.at(-1).text, /lime/)
+    assert.equal(requests.at(-1).said.at(-1), 'first is compactionSummary', 'the context handlers ran again')
     assert.deepEqual(
       events().map(({ type, reason }) => `${type} ${reason}`),
       ['session_before_compact overflow', 'session_compact overflow'],

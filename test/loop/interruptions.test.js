@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { call, isDshContext, textOf } from '../rig/index.js'
-import { conform, covers, deep, openPair, without } from '../conformance/index.js'
+import { covers } from '../conformance/covers.js'
+import { conform, deep, openPair, without } from '../conformance/index.js'
 
 const CUT_SHORT = {
   'ctx.abort': seen => deep(seen, message => (message.role === 'tool' ? without(message, 'text') : message)),

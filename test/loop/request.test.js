@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { call, calls, onDsh02 } from '../rig/index.js'
-import { covers, native, NATIVE_TOOLS, openPair, RUN_EVENTS } from '../conformance/index.js'
+import { covers } from '../conformance/covers.js'
+import { native, NATIVE_TOOLS, openPair, RUN_EVENTS } from '../conformance/index.js'
 
 const texts = messages => messages.map(({ role, text }) => `${role}: ${text}`)
 const twoPrompts = async host => {

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { call, onDsh02 } from '../rig/index.js'
-import { conform, covers, native, NATIVE_TOOLS, openPair, RUN_EVENTS } from '../conformance/index.js'
+import { covers } from '../conformance/covers.js'
+import { conform, native, NATIVE_TOOLS, openPair, RUN_EVENTS } from '../conformance/index.js'
 
 test('a run emits the events of Pi, in its order and with its payloads', async t => {
   covers('pi.on', 'event:agent_start', 'event:agent_end', 'event:agent_settled', 'event:turn_start', 'event:turn_end')

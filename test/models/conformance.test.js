@@ -1,7 +1,8 @@
 // Choosing, registering and calling models, against real Pi.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { conform, covers, RUN_EVENTS } from '../conformance/index.js'
+import { covers } from '../conformance/covers.js'
+import { conform, RUN_EVENTS } from '../conformance/index.js'
 import { call } from '../rig/index.js'
 import { effortOf, FLASH } from './steps.js'
 

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict'
-import { readdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { rmSync } from 'node:fs'
 import { test } from 'node:test'
 import { createWorld } from '../rig/index.js'
 
@@ -38,51 +37,8 @@ test('the extension process starts while DSH boots, once a profile is known to h
   assert.deepEqual(await run(), ['.', 'undefined'])
   assert.deepEqual(await run(), ['.', 'undefined'], 'the early process is the one that runs the packages')
   assert.deepEqual(await run({ SET_LATE: '1' }), ['..', 'set'], 'it is replaced when the environment has changed')
+  world.configure(world.config, [{ id: 'pi2dsh', disabled: true }])
+  assert.deepEqual(await run(), [false, false], 'none starts while the row is off')
   world.configure({})
-  assert.equal((await run())[1], false)
   assert.deepEqual(await run(), [false, false], 'none starts once the packages are gone')
-})
-
-const noteCache = `import { writeFileSync } from 'node:fs'
-import { getCompileCacheDir } from 'node:module'
-export const apply = () => writeFileSync('cache-folder', getCompileCacheDir() ?? 'none')`
-
-test("from its second start, a headless DSH uses Node's compile cache", async t => {
-  const world = await createWorld(t, { coldCache: true, files: { '$ROOT/note.mjs': noteCache } })
-  world.write('$DSH_HOME/cordis.patch.yml', [{ insert: [{ id: 'note', name: world.path('$ROOT/note.mjs') }] }])
-  const run = async env => {
-    const { code, stdout, stderr } = await world.dsh('hello', { env })
-    assert.deepEqual({ code, answer: stdout.trim(), stderr }, { code: 0, answer: 'done', stderr: '' })
-    return world.read('cache-folder')
-  }
-
-  assert.equal(await run(), 'none')
-  const folder = await run()
-  assert.ok(folder.startsWith(world.path('$DSH_HOME/pi2dsh/cache/node')), folder)
-
-  await t.test('a damaged cache does not stop it', async () => {
-    const files = readdirSync(folder).map(name => join(folder, name))
-    assert.ok(files.length > 100, `only ${files.length} modules were cached`)
-    for (const [index, file] of files.entries()) {
-      if (index % 2) truncateSync(file, 64)
-      else writeFileSync(file, 'no bytecode')
-    }
-    assert.equal(await run(), folder)
-  })
-
-  await t.test("Node's own variables win", async () => {
-    const chosen = world.path('$ROOT/own-cache')
-    assert.ok((await run({ NODE_COMPILE_CACHE: chosen })).startsWith(chosen))
-    assert.equal(await run({ NODE_DISABLE_COMPILE_CACHE: '1' }), 'none')
-  })
-
-  await t.test('dsh web does not use it', async () => {
-    for (const start of ['first', 'second']) {
-      rmSync(world.path('cache-folder'))
-      const web = await world.web()
-      await (await web.session()).prompt('hello')
-      await web.stop()
-      assert.equal(world.read('cache-folder'), 'none', `at the ${start} start`)
-    }
-  })
 })

@@ -32,8 +32,10 @@ function asChatPart(block) {
   return { type: 'image_url', image_url: { url: `data:${block.source.media_type};base64,${block.source.data}` } }
 }
 
+const blocksOf = content => (typeof content === 'string' ? [{ type: 'text', text: content }] : content)
+
 function asChatMessages({ role, content }) {
-  const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : content
+  const blocks = blocksOf(content)
   const joined = type => ofType(blocks, type).reduce((text, block) => text + block[type], '')
   if (role === 'system') return joined('text') ? [{ role, content: joined('text') }] : []
   if (role === 'assistant') {
@@ -46,7 +48,7 @@ function asChatMessages({ role, content }) {
   // The wire joins neighbouring user messages, so each block counts as one.
   return blocks.map(block =>
     block.type === 'tool_result'
-      ? { role: 'tool', tool_call_id: block.tool_use_id, content: block.content.map(asChatPart) }
+      ? { role: 'tool', tool_call_id: block.tool_use_id, content: blocksOf(block.content).map(asChatPart) }
       : { role, content: block.type === 'text' ? block.text : [asChatPart(block)] },
   )
 }

@@ -87,6 +87,7 @@ async function send(response, reply, request, nextCallId) {
     usage: { prompt_tokens: 10, completion_tokens: 5, ...reply.usage },
   })
   for (const event of content) response.write(event)
+  await reply.endsAfter
   if (!reply.hang) response.end(ending.join(''))
 }
 

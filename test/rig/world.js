@@ -14,6 +14,9 @@ import { Web } from './web.js'
 /** This adapter has no route until one is configured, and importing it is a fifth of DSH's boot. */
 const LEAN = [{ id: 'llm-pi-ai', disabled: true }]
 
+/** Variables for every world that this test file makes. */
+export const commonEnv = {}
+
 class World extends Sandbox {
   #options
   #oracle
@@ -24,7 +27,7 @@ class World extends Sandbox {
     this.#options = options
     this.model = model
     this.host = hostNamed(options.host)
-    this.env = { DEEPSEEK_BASE_URL: model.url, DEEPSEEK_API_KEY: 'scripted-key', ...this.env }
+    this.env = { DEEPSEEK_BASE_URL: model.url, DEEPSEEK_API_KEY: 'scripted-key', ...commonEnv, ...this.env }
   }
 
   /** Writes the profiles' YAML, which a running DSH picks up. A string is written as it is. */

@@ -3,7 +3,8 @@ import { test } from 'node:test'
 import { stdioEntry } from '../mcp/calc.js'
 import { call, createWorld } from '../rig/index.js'
 import { files, guard } from '../conformance/guard.js'
-import { batch, conform, covers, native, NATIVE_TOOLS } from '../conformance/index.js'
+import { covers } from '../conformance/covers.js'
+import { batch, conform, native, NATIVE_TOOLS } from '../conformance/index.js'
 
 test('guards block, rewrite and replace as under Pi, whatever else goes wrong in their packages', async t => {
   covers('event:tool_call', 'event:tool_result')

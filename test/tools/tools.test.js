@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { call, calls, onDsh02 } from '../rig/index.js'
-import { batch, conform, covers, deep, native, NATIVE_TOOLS, openPair } from '../conformance/index.js'
+import { covers } from '../conformance/covers.js'
+import { batch, conform, deep, native, NATIVE_TOOLS, openPair } from '../conformance/index.js'
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
 const results = run => run.conversations.at(-1).flatMap(({ role, text }) => (role === 'tool' ? [text] : []))

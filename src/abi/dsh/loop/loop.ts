@@ -242,7 +242,7 @@ export class DshLoop {
   /** DSH has nothing more to do in this turn. Pi may have. */
   async outOfWork(): Promise<void> {
     const { data, process: running } = this
-    if (this.state.pi !== 'requesting' || !data || !running?.alive) return
+    if (this.state.pi !== 'requesting' || !data || !running?.usable) return
     const plan = await this.advance(data, running, undefined)
     if (plan?.next === 'settled') await this.settled(plan)
     else this.dispatch({ type: 'out-of-work' })
@@ -326,8 +326,13 @@ export class DshLoop {
           .catch(error => this.parts.problems.reportFailure(error, id))
       case 'tell-refused':
         return (this.parts.session?.process?.channel ?? channel)?.tell.refused(id, effect.keys)
-      case 'catch-pi-up':
-        return void this.connect().then(to => to?.channel.tell.sync(id, { keys: conversationKeys(agent.session) }))
+      case 'catch-pi-up': {
+        const keys = conversationKeys(agent.session)
+        // Until its run has ended, Pi may yet store some of them itself.
+        return void Promise.resolve(this.ending)
+          .then(() => this.parts.session?.ready())
+          .then(to => to?.channel.tell.sync(id, { keys }))
+      }
       case 'interrupt-pi':
         this.data?.sendRest?.()
         return channel?.tell.interrupt(id, turn)
@@ -395,12 +400,12 @@ export class DshLoop {
   }
 }
 
-/** The step goes on without Pi when its process has ended. Its tool calls are denied. */
+/** The step goes on without Pi when its process has ended or is shutting down. Its tool calls are denied. */
 async function unlessGone<T>(running: ExtensionProcess, work: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
   try {
     return await abortable(work, signal)
   } catch (error) {
-    if (running.alive) throw error
+    if (running.usable) throw error
     return undefined
   }
 }

@@ -123,7 +123,7 @@ export function transition(state: State, event: Event): Result {
       return [moved(state, [event.key], 'claimed')]
     case 'advanced': {
       if (phase !== 'between-steps') return [state]
-      const asked = to({ phase: 'advancing', joined: state.turn, pi: 'absent', behind: false })
+      const asked = to({ phase: 'advancing', joined: state.turn, pi: 'absent' })
       return [
         moved(
           asked,

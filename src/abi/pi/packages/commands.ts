@@ -52,7 +52,7 @@ async function inspectText(spec: string, json: boolean, options: CommandOptions)
 }
 
 async function snapshotText(spec: string, folder: string, options: CommandOptions): Promise<string> {
-  const { snapshot } = await import('./snapshot/snapshot.ts')
+  const { snapshot } = await import('./snapshot.ts')
   const target = absolutePath(folder, options.cwd)
   const { report, files } = await snapshot(spec, target, options)
   const scripted = [...new Set(report.installScripts.map(script => script.package))]

@@ -75,9 +75,9 @@ export class LogMirror {
     const known = new Set(this.entries.map(entry => entry.dsh))
     // Of the last answer's results, any may be missing.
     const start = this.seen ?? keys.findLastIndex(key => known.has(key) && !key.includes('/')) + 1
-    const from = keys.findIndex((key, index) => index >= start && !known.has(key))
-    this.seen = keys.length
-    if (from >= 0) await fetch(from, item => void (known.has(item.key) || this.import(item)))
+    const missing = new Set(keys.slice(start).filter(key => !known.has(key)))
+    this.seen = Math.max(start, keys.length)
+    if (missing.size > 0) await fetch(start, item => void (missing.has(item.key) && this.import(item)))
   }
 
   /** The messages at the end of the session that DSH's log, which holds `keys`, has yet to get. */

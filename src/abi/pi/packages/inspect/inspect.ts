@@ -4,7 +4,7 @@ import type { CommandOptions } from '../resolve/resolve.ts'
 import { checkOut } from '../sources/git.ts'
 import { fetchSource } from '../store/install.ts'
 import { GitDependencyError } from '../sources/npm.ts'
-import { openSnapshot } from '../sources/snapshot.ts'
+import { openSnapshot } from '../snapshot/record.ts'
 import { withoutCredentials } from '../../../common/url-credentials.ts'
 import { resolveSpec } from '../resolve/spec.ts'
 import { folderName, openFolder, packageRoot, withScratch } from '../store/store.ts'
@@ -40,7 +40,7 @@ export async function inspect(text: string, options: CommandOptions): Promise<{ 
     if (source.type === 'git') {
       alone.pin = { commit: await checkOut(source, alone.root, pin?.commit, signal) }
     } else {
-      const { unpackPublished } = await import('../snapshot/archive.ts')
+      const { unpackPublished } = await import('../sources/archive.ts')
       const spec = `${source.name}@${pin?.version ?? source.wanted ?? 'latest'}`
       await unpackPublished(spec, pin?.integrity, alone.root, npm)
     }

@@ -7,7 +7,7 @@ import { providePins, settlePins, type Loaded, type PinOutcome } from '../store/
 import type { Progress } from '../store/progress.ts'
 import { findResources, hasContent, hasFilter, identify, manifestFlaw } from '../sources/resources.ts'
 import type { InstallRequest } from '../sources/source.ts'
-import { openSnapshot } from '../sources/snapshot.ts'
+import { openSnapshot } from '../snapshot/record.ts'
 
 export interface Resolution {
   packages: ResolvedPackage[]

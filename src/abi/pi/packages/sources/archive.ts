@@ -3,7 +3,7 @@ import { mkdir, readFile, rm } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import ssri from 'ssri'
 import { extract } from 'tar'
-import { downloadArchive, type NpmOptions } from '../sources/npm.ts'
+import { downloadArchive, type NpmOptions } from './npm.ts'
 
 /** Writes the files of `spec` into `folder`, whose parent is scratch space. Checks `integrity` if it is given. */
 export async function unpackPublished(
