@@ -1,6 +1,6 @@
 /**
  * All that the browser half uses of DSH's page, which publishes no types. `Host` and the props are the same in every
- * generation. `Port` is what differs: `adapters/` implements it, and `index.ts` picks one.
+ * generation. `Port` is what differs: the `dsh-*.ts` implement it, and `index.ts` picks one.
  */
 import type { ComponentType } from 'react'
 

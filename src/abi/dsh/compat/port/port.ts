@@ -1,5 +1,5 @@
 /**
- * All that differs between DSH's generations, in the plugin's own terms. `adapters/` implements it, `index.ts` picks
+ * All that differs between DSH's generations, in the plugin's own terms. The `dsh-*.ts` implement it, `index.ts` picks
  * one, and `test/compat/contract.test.js` holds each real host to it.
  *
  * The rest of the plugin works with messages in one shape, that of DSH 0.1.0, whose declarations the compiler reads.
