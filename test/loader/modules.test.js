@@ -111,8 +111,7 @@ test('the module cache follows what is on disk', async t => {
     const remembered = Object.values(JSON.parse(world.read(cache)).answers).map(([file]) => file)
     for (const file of ['pkg/edited/file.ts', 'pkg/folder/index.ts', 'one/node_modules/linked/a.js'])
       assert.ok(remembered.includes(world.path(`$ROOT/${file}`)), file)
-    for (const kind of ['node', 'bytecode'])
-      assert.ok(readdirSync(world.path(`$DSH_HOME/pi2dsh/cache/${kind}`), { recursive: true }).length > 1, kind)
+    assert.ok(readdirSync(world.path('$DSH_HOME/pi2dsh/cache/node'), { recursive: true }).length > 1)
   })
 
   await t.test('edited, added, renamed and relinked files and dependencies are picked up', async () => {

@@ -4,7 +4,6 @@ import { dirname, join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import type { Jiti, JitiOptions } from 'jiti'
 import { headStartNote } from '../../common/home.ts'
-import { keepBytecode } from './bytecode.ts'
 import { hookNativeImports, providedModules, piEntry, withProvided } from './provided-modules.ts'
 import { Prelink } from './prelink.ts'
 import { Resolutions } from './resolutions.ts'
@@ -92,9 +91,7 @@ function createLoader(home: string): NonNullable<typeof loader> {
     return found
   })
   const prelink = new Prelink(`${headStartNote(home)}.json`)
-  const saveBytecode = keepBytecode(join(cache, 'bytecode'), IMPORTER)
   const save = (): void => {
-    saveBytecode()
     prelink.save()
     flushCompileCache()
   }
