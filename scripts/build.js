@@ -56,8 +56,6 @@ export async function buildPlugin(target) {
     external: EXTERNAL,
     // Its main file is UMD, whose `require` calls esbuild cannot follow.
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
-    // write-file-atomic hashes it for the names of its drafts.
-    define: { __filename: 'import.meta.url' },
     banner: { js: REQUIRE },
     // Keeps a symlinked node_modules' real location out of the bundle's comments.
     preserveSymlinks: true,
