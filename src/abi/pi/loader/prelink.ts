@@ -42,7 +42,7 @@ export class Prelink {
     if (this.imported.size === 0 && !this.foreignHooks) return
     const modules = this.foreignHooks ? [] : [...this.imported]
     try {
-      if (modules.join() !== this.stored().join()) writeJson(this.file, { version: VERSION, modules })
+      if (modules.join() !== this.stored()?.join()) writeJson(this.file, { version: VERSION, modules })
     } catch {
       // A list that cannot be written only costs time.
     }
@@ -50,7 +50,7 @@ export class Prelink {
 
   /** Goes on for as long as `idle` holds. Never rejects. */
   async run(idle: () => boolean): Promise<void> {
-    const rest = this.stored()
+    const rest = this.stored() ?? []
     this.linking = true
     while (rest.length > 0 && (await setImmediate().then(idle))) {
       const urls = [moduleOf('throw 0'), ...rest.splice(0, BATCH)]
@@ -60,7 +60,7 @@ export class Prelink {
     this.linking = false
   }
 
-  private stored(): string[] {
-    return readValid(this.file, z.object({ version: z.literal(VERSION), modules: z.array(z.string()) }))?.modules ?? []
+  private stored(): string[] | undefined {
+    return readValid(this.file, z.object({ version: z.literal(VERSION), modules: z.array(z.string()) }))?.modules
   }
 }
