@@ -69,13 +69,14 @@ test("through DSH's Python SDK", async t => {
   await t.test('in sdk-minimal, which has no command service, tools answer and guards hold', async () => {
     // It refuses a folder that holds the compressed logs of other profiles.
     rmSync(world.path('$DSH_HOME/sessions'), { recursive: true })
-    const piPackages = ['hello.ts', 'protected-paths.ts', 'commands.ts'].map(piExample)
+    const piPackages = ['hello.ts', 'permission-gate.ts', 'commands.ts'].map(piExample)
     world.configure(JSON.stringify([{ id: 'pi2dsh', config: { piPackages } }]))
-    world.model.script([call('hello', { name: 'Ada' }), call('write', { file_path: '.env', content: 'x' }), 'done'])
+    world.write('keep/a', 'a')
+    world.model.script([call('hello', { name: 'Ada' }), call('bash', { command: 'rm -rf keep' }), 'done'])
     assert.equal(await run({ profile: 'sdk-minimal' }), 'done')
     const [greeting, refusal] = world.model.requests.at(-1).toolResults
     assert.equal(greeting, 'Hello, Ada!')
-    assert.match(refusal, /protected/)
-    assert.equal(world.exists('.env'), false)
+    assert.match(refusal, /Dangerous command blocked/)
+    assert.equal(world.exists('keep/a'), true)
   })
 })

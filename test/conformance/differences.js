@@ -27,7 +27,9 @@ export const EVERYWHERE = {
     mapMessages(seen, message => (message.role === 'user' && isDshContext(message.text) ? [] : message)),
   'event:message_end': seen => ({
     ...seen,
-    trace: deep(seen.trace, object => without(object, 'responseId', 'rawStopReason', 'thinkingSignature', 'reasoning')),
+    trace: deep(seen.trace, object =>
+      without(object, 'responseId', 'rawStopReason', 'thinkingSignature', 'reasoning', 'cacheWrite1h'),
+    ),
   }),
 }
 

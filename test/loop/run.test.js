@@ -39,7 +39,7 @@ test('an answer streams as updates', async t => {
   covers('event:message_update')
   const run = await conform(t, {
     // Where a block ends depends on the dialect, so Pi speaks DSH's.
-    piModel: onDsh02 ? { api: 'anthropic-messages' } : {},
+    piModel: onDsh02 ? { api: 'anthropic-messages', compat: { allowEmptySignature: true } } : {},
     events: ['message_start', 'message_update', 'message_end'],
     extension: () => addTool('echo', async () => says('echo')),
     script: [{ reasoning: ['Th', 'ink'], text: ['He', 'llo'], ...call('echo', { a: 1 }) }, { text: ['By', 'e'] }],

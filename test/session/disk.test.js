@@ -7,6 +7,8 @@ import { bystander, childrenOf, pidOf } from '../process/packages.js'
 import { createWorld } from '../rig/index.js'
 
 function writer(pi) {
+  // A limit on the size of files stands for a full disk, which sends no such signal.
+  process.on('SIGXFSZ', () => {})
   const { writeFileSync } = process.getBuiltinModule('node:fs')
   writeFileSync(`${process.env.HOME}/loaded-${process.pid}`, '')
   pi.registerCommand('write', { handler: async () => writeFileSync('written', '') })
