@@ -59,7 +59,7 @@ class Compactor {
     const reason = this.asked ? 'manual' : request.reason
     const { shadowed, kept } = mirror.split(request.shadowed)
     const messagesToSummarize = shadowed
-      .filter(entry => entry.type !== 'compaction')
+      .filter(entry => entry.type !== 'compaction' && !entry.dshAside)
       .flatMap(entry => pi.sessionEntryToContextMessages(entry))
       .filter(message => message.role !== 'system')
     const tokensBefore =

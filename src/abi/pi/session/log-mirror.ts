@@ -5,8 +5,9 @@ import type { Pi, PiAi } from '../../../vendor/types.ts'
 import type { HistoryItem } from '../../protocol/sessions.ts'
 import type { ContextRewrite, KeyedMessage } from '../../protocol/loop.ts'
 import type { Entry } from './side-file.ts'
+import { digestOf } from './images.ts'
 
-export type Stamp = Pick<Entry, 'dsh' | 'dshEdited' | 'dshCutOff'>
+export type Stamp = Pick<Entry, 'dsh' | 'dshEdited' | 'dshCutOff' | 'dshAside'>
 
 /** Providers leave a failed answer out of later requests. */
 const isFailedAnswer = (message: { role: string; stopReason?: string }): boolean =>
@@ -14,17 +15,32 @@ const isFailedAnswer = (message: { role: string; stopReason?: string }): boolean
 
 /** Whether `entry` makes Pi's conversation differ from DSH's. */
 function diverges(entry: Entry): boolean {
+  if (entry.dshAside) return false
   if (entry.type === 'context_edit' || entry.dshEdited) return true
   if (entry.dsh) return false
   if (entry.type === 'message') return entry.message.role !== 'system' && !isFailedAnswer(entry.message)
   return entry.type === 'compaction' || entry.type === 'branch_summary'
 }
 
+let appendsAside = false
+
+/** Adds a message that packages find among the entries, and that is no part of the conversation on either side. */
+export function appendAside(manager: Pi.SessionManager, message: PiAi.ToolResultMessage): void {
+  appendsAside = true
+  try {
+    manager.appendContextEdit(manager.appendMessage(message), null)
+  } finally {
+    appendsAside = false
+  }
+}
+
 const fingerprint = (message: PiAi.Message): string =>
   JSON.stringify([
     message.role,
     message.timestamp,
-    message.content,
+    Array.isArray(message.content)
+      ? message.content.map(part => (part?.type === 'image' ? [part.mimeType, digestOf(part)] : part))
+      : message.content,
     message.role === 'toolResult' && [message.toolCallId, message.isError],
   ])
 
@@ -58,7 +74,8 @@ export class LogMirror {
     this.diverged = manager.getBranch().some(diverges)
     beforeAppend(manager, entry => {
       const item = this.importing
-      Object.assign(entry, item ? { dsh: item.key, timestamp: new Date(item.time).toISOString() } : this.stamp(entry))
+      if (item) Object.assign(entry, { dsh: item.key, timestamp: new Date(item.time).toISOString() })
+      else Object.assign(entry, appendsAside ? { dshAside: true } : this.stamp(entry))
       this.diverged ||= diverges(entry)
     })
   }
@@ -119,7 +136,10 @@ export class LogMirror {
     const keys = new Set<string | undefined>(shadowedKeys)
     const entries: Entry[] = this.manager.buildContextEntries()
     const end = entries.findLastIndex(entry => keys.has(entry.dsh)) + 1
-    return { shadowed: entries.slice(0, end), kept: entries.slice(end).filter(entry => entry.type !== 'compaction') }
+    return {
+      shadowed: entries.slice(0, end),
+      kept: entries.slice(end).filter(entry => entry.type !== 'compaction' && !entry.dshAside),
+    }
   }
 
   /** Expresses the messages that Pi wants to send in terms of DSH's. */

@@ -89,7 +89,7 @@ export class Sessions {
     const { channel, resources, options: settings } = this.parts
     const { id, title } = info
     const { cwd } = resources
-    const { manager: sessionManager, save } = openSideFile(
+    const { manager: sessionManager, save } = await openSideFile(
       { channel, home: settings.places.home, cwd },
       info,
       options.seed,

@@ -2,7 +2,7 @@
  * The side file of a DSH session: a Pi session file at `<home>/sessions/<DSH session id>.jsonl`.
  * Its header has `pi2dsh: 1`, the version of our additions, and an entry that mirrors DSH's log has a `dsh` key.
  */
-import { copyFileSync, existsSync, readFileSync } from 'node:fs'
+import { copyFileSync, createReadStream, existsSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import * as z from 'zod'
 import { pi } from '../../../vendor/pi.ts'
@@ -12,11 +12,12 @@ import type { SessionInfo } from '../../protocol/sessions.ts'
 import type { DshChannel } from '../process/channel.ts'
 import { reach } from '../../../vendor/members.ts'
 import { messageOf } from '../../protocol/channel.ts'
+import { hasImages, ImageFolder } from './images.ts'
 
 const VERSION = 1
 
 /** `docs/architecture.md` says what the added fields mean. */
-export type Entry = Pi.SessionEntry & { dsh?: string; dshEdited?: true; dshCutOff?: true }
+export type Entry = Pi.SessionEntry & { dsh?: string; dshEdited?: true; dshCutOff?: true; dshAside?: true }
 
 /** The first entries of a new side file. */
 export interface Seed {
@@ -53,25 +54,21 @@ function parseLine(line: string): Pi.FileEntry | undefined {
   }
 }
 
-function read(file: string) {
-  const text = existsSync(file) ? readFileSync(file, 'utf8') : ''
-  // Trimming takes a byte order mark too, which Pi's own reader does not.
-  const values = text.split('\n').flatMap(line => (line.trim() ? [parseLine(line.trim())] : []))
-  const all: Entry[] = values.filter(value => value !== undefined).filter(value => value.type !== 'session')
-  const entries = all.filter(entry => !entry.dshCutOff)
-  return {
-    header: values.find((value): value is Pi.SessionHeader & { pi2dsh?: number } => value?.type === 'session'),
-    entries,
-    damagedLines: values.filter(value => !value).length,
-    /** Whether Pi can read it, and append to it, as it is. */
-    isReady:
-      values[0]?.type === 'session' && text.startsWith('{') && text.endsWith('\n') && entries.length === all.length,
+/** The lines of a file of any size, and what follows the last line break. `readline` would also end one at U+2028. */
+async function* linesOf(file: string): AsyncIterable<string> {
+  let rest = ''
+  for await (const piece of createReadStream(file, { encoding: 'utf8', highWaterMark: 2 ** 20 })) {
+    const [first, ...others] = (piece as string).split('\n')
+    const lines = [rest + first!, ...others]
+    rest = lines.pop()!
+    yield* lines
   }
+  yield rest
 }
 
-function write(file: string, lines: object[]): void {
+function writing<T>(file: string, work: () => T): T {
   try {
-    replaceFile(file, lines.map(line => `${JSON.stringify(line)}\n`).join(''), { isPrivate: true })
+    return work()
   } catch (cause) {
     const { code } = cause as NodeJS.ErrnoException
     throw Object.assign(
@@ -79,6 +76,40 @@ function write(file: string, lines: object[]): void {
       { code },
     )
   }
+}
+
+const imagesBeside = (file: string): ImageFolder => new ImageFolder(join(dirname(file), 'images'))
+
+/** Images that the file holds itself are moved out as they are read, so that they are never all in memory. */
+async function read(file: string) {
+  const images = imagesBeside(file)
+  const values: (Pi.FileEntry | undefined)[] = []
+  let [first, last, heldImages] = [undefined as string | undefined, '', false]
+  for await (last of existsSync(file) ? linesOf(file) : []) {
+    first ??= last
+    // Trimming takes a byte order mark too, which Pi's own reader does not.
+    if (!last.trim()) continue
+    const value = parseLine(last.trim())
+    heldImages ||= value !== undefined && hasImages(value)
+    values.push(value && writing(file, () => images.store(value)))
+  }
+  const all: Entry[] = values.filter(value => value !== undefined).filter(value => value.type !== 'session')
+  const entries = all.filter(entry => !entry.dshCutOff)
+  const isWhole = values[0]?.type === 'session' && first!.startsWith('{') && last === ''
+  return {
+    header: values.find((value): value is Pi.SessionHeader & { pi2dsh?: number } => value?.type === 'session'),
+    entries,
+    damagedLines: values.filter(value => !value).length,
+    /** Whether Pi can read it, and append to it, as it is. */
+    isReady: isWhole && !heldImages && entries.length === all.length,
+  }
+}
+
+function write(file: string, entries: Pi.FileEntry[]): void {
+  const images = imagesBeside(file)
+  // No string could hold a long session.
+  const lineOf = (entry: Pi.FileEntry): Buffer => Buffer.from(`${JSON.stringify(images.store(entry))}\n`)
+  writing(file, () => replaceFile(file, Buffer.concat(entries.map(lineOf)), { isPrivate: true }))
 }
 
 /** Keeps in memory what the disk does not take. Returns the function that writes it, and throws while that fails. */
@@ -94,7 +125,7 @@ function keepUnsaved(manager: Pi.SessionManager, file: string, channel: DshChann
   inner._persist = entry => {
     try {
       if (unsaved) save()
-      else persist(entry)
+      else persist(imagesBeside(file).store(entry))
     } catch (error) {
       if (unsaved) return channel.report(messageOf(error), { package: '' })
       unsaved = true
@@ -122,14 +153,14 @@ function inherited(entries: Entry[], keys: string[]): Entry[] {
 }
 
 /** Opens the session's side file, after creating or repairing it. */
-export function openSideFile(
+export async function openSideFile(
   { channel, home, cwd }: { channel: DshChannel; home: string; cwd: string },
   info: SessionInfo,
   seed?: Seed,
-): { manager: Pi.SessionManager; save(): void } {
+): Promise<{ manager: Pi.SessionManager; save(): void }> {
   const file = sideFileOf(home, info.id)
   const isNew = !existsSync(file)
-  const { header, entries, damagedLines, isReady } = read(file)
+  const { header, entries, damagedLines, isReady } = await read(file)
   if ((header?.pi2dsh ?? VERSION) > VERSION) {
     throw new Error(`${file} was written by a newer @pi2dsh/plugin; upgrade the plugin to use this session`)
   }
@@ -143,11 +174,13 @@ export function openSideFile(
   }
   if (!isReady || damagedLines > 0) {
     const parentSession = seed?.parentSession ?? (info.parent && sideFileOf(home, info.parent))
-    const first = isNew && (seed?.entries ?? (parentSession && inherited(read(parentSession).entries, info.keys)))
+    const first =
+      isNew && (seed?.entries ?? (parentSession && inherited((await read(parentSession)).entries, info.keys)))
     const timestamp = new Date().toISOString()
     const fresh = { type: 'session', version: pi.CURRENT_SESSION_VERSION, id: info.id, timestamp, cwd, parentSession }
-    write(file, [header ?? { ...fresh, pi2dsh: VERSION }, ...rechain(first || entries)])
+    write(file, [header ?? ({ ...fresh, pi2dsh: VERSION } as Pi.SessionHeader), ...rechain(first || entries)])
   }
   const manager = pi.SessionManager.open(file, dirname(file), cwd)
+  for (const entry of manager.getEntries()) imagesBeside(file).restore(entry)
   return { manager, save: keepUnsaved(manager, file, channel) }
 }
