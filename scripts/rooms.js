@@ -12,6 +12,7 @@ const IN_DSH = [
     'compat/seams',
     'process',
     'session',
+    'work',
     'safety',
     'tools',
     'models',
@@ -24,7 +25,7 @@ const IN_DSH = [
 
 const IN_PI = [
   ...under('abi/pi/packages', ['sources', 'store', 'snapshot', 'resolve', 'inspect', '']),
-  ...under('abi/pi', ['process', 'loader', 'session', 'commands', 'tools', 'models', 'loop']),
+  ...under('abi/pi', ['process', 'sandbox', 'loader', 'session', 'commands', 'tools', 'models', 'loop']),
   ...under('abi/pi', ['ui/page', 'ui', 'children', 'children/spawn', 'mcp', '']),
 ]
 

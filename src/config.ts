@@ -13,6 +13,7 @@ const packageObject = z.strictObject({
   prompts: patterns.describe("Pi's filter for the package's prompt templates; [] loads none."),
   themes: patterns.describe("Pi's filter for the package's themes; [] loads none."),
   allowScripts: z.boolean().optional().describe('Run install scripts for this package and its dependencies.'),
+  sandbox: z.boolean().optional().describe("With false, this package's tools are not held to DSH's permission mode."),
 })
 
 const milliseconds = z

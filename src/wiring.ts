@@ -37,6 +37,8 @@ import { installPage } from './abi/dsh/ui/page/index.ts'
 import type { LoadOptions } from './abi/protocol/api.ts'
 import { LOCK_FILE } from './abi/protocol/packages.ts'
 import { type Config, configKeyOf, hasPackages, packageEntries } from './config.ts'
+import { announceModes } from './abi/dsh/tools/rights.ts'
+import { Work } from './abi/dsh/work/work.ts'
 
 /** Returns the function that loads the packages. Only with `strict` does that wait for them, and it never rejects. */
 export function wire(ctx: Context, config: Config): () => Promise<void> {
@@ -67,9 +69,14 @@ export function wire(ctx: Context, config: Config): () => Promise<void> {
   // The core, each part built on those above it.
   const problems = new Problems(ctx)
   const logs = new Logs(places.home)
-  const guards = new GuardList(ctx, problems, new KnownGuards(places, entries, importPiSettings), isConfigSound)
+  const knownGuards = (project?: string) =>
+    project
+      ? new KnownGuards(places, [], existsSync(join(project, '.pi')), project)
+      : new KnownGuards(places, entries, importPiSettings)
+  const guards = new GuardList(ctx, problems, knownGuards, isConfigSound)
   const setAside = new SetAside(ctx, problems, name => guards.has(name))
   const pool = new Pool({ ctx, problems, logs, setAside, nodePath, loadOptions })
+  const work = new Work(ctx, problems)
   const hostState = (id: string) => loops.get(id)!.restart()
   const sessions = new Sessions({
     ctx,
@@ -85,25 +92,34 @@ export function wire(ctx: Context, config: Config): () => Promise<void> {
   const loops: Loops = new Loops({ ctx, problems, sessions, selections })
   // A headless run has one session, and ends with it.
   const limit = headless ? Infinity : config.maxIdleProcesses
-  const idle = new IdleSessions({ ctx, pool, problems, sessions, limit, processOf: id => loops.get(id)?.process })
+  const idle = new IdleSessions({
+    ctx,
+    pool,
+    problems,
+    sessions,
+    limit,
+    holdsWork: running => work.holds(running),
+    processOf: id => loops.get(id)?.process,
+  })
   const packages = shortHash([config.piPackages, importPiSettings])
   ctx.provide('pi2dsh', { pool, sessions, hasPackages: listed, packages })
   ctx.effect(() => () => {
     problems.stopping = true
-    const stopped = pool.close()
+    const stopped = work.close(() => pool.close())
     if (!headless && guards.names.length > 0) holdCallsUntilSuccessor(ctx, pool, stopped)
     return stopped
   })
 
   // The features, by name. None knows of another, so their order does not matter.
-  installChildren(ctx, problems, sessions, loops)
+  announceModes(ctx, sessions)
+  installChildren({ ctx, problems, sessions, loops, work })
   installCommands(ctx, problems, loops)
   installCompaction(ctx, sessions, loops)
   installGuards({ ctx, problems, guards, loops })
   if (headless) installHeadless(ctx, sessions)
   if (config.mcp) installMcp(ctx, problems, sessions, trustProject)
   installModels(ctx, selections)
-  if (profile === 'web') installPage(ctx, problems, sessions)
+  if (profile === 'web') installPage(ctx, problems, sessions, work)
   const emptyConfig = listed ? undefined : join(places.profile, PATCH_FILE)
   installPiCommand({
     ctx,
@@ -113,6 +129,7 @@ export function wire(ctx: Context, config: Config): () => Promise<void> {
     setAside,
     halt,
     sessions,
+    work,
     emptyConfig,
     reload: first => idle.reload(first),
   })
@@ -127,9 +144,9 @@ export function wire(ctx: Context, config: Config): () => Promise<void> {
     void planHeadStart(places, listed ? pool.node() : undefined)
     // Once the last entry is gone, one more process runs, to remove its pins and its folders in the store.
     if (!isConfigSound() || !(listed || existsSync(join(places.profile, LOCK_FILE)))) return
-    const work = listed ? pool.warm() : pool.take(process.cwd()).then(running => running.stop())
+    const started = listed ? pool.warm() : pool.take(process.cwd()).then(running => running.stop())
     // The first session that needs a Node says that there is none.
-    const loading = work.catch(error => error instanceof NoNodeError || problems.reportFailure(error))
+    const loading = started.catch(error => error instanceof NoNodeError || problems.reportFailure(error))
     if (strict || !listed) await loading
   }
 }

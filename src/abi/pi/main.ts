@@ -21,7 +21,7 @@ import { toPiModel } from './models/host-routes.ts'
 import { Models } from './models/index.ts'
 import { resolvePackages } from './packages/resolve/resolve.ts'
 import { DshChannel } from './process/channel.ts'
-import { ownDetachedChildren } from './process/detached.ts'
+import { ownIfDetached } from './process/detached.ts'
 import { captureOutput } from './process/output.ts'
 import { isBusy, markCallbacks } from './process/supervise.ts'
 import { loadProject } from './session/project.ts'
@@ -29,13 +29,17 @@ import { commandActions } from './session/replacement.ts'
 import { Sessions } from './session/sessions.ts'
 import { createUi } from './ui/context.ts'
 import { createDialogs } from './ui/dialogs.ts'
+import { beforeSpawn } from './process/spawning.ts'
+import { keepTimers, markLaunch } from './process/work.ts'
+import { installSandbox } from './sandbox/index.ts'
+import { confine } from './sandbox/programs.ts'
+import { standing } from './sandbox/rights.ts'
 
 /** Given to a process that starts ahead of need. */
 const [earlyHome] = process.argv.slice(2)
 process.argv = [process.execPath, join(root, 'dist', 'bundle', 'cli.js')]
 Object.assign(process.env, { PI_CODING_AGENT: 'true', AI_AGENT: 'pi' })
 await configureHttp()
-ownDetachedChildren()
 
 // When memory runs out, Linux should end this process before DSH.
 if (process.platform === 'linux') writeFile('/proc/self/oom_score_adj', '500', () => {})
@@ -52,6 +56,9 @@ const leave = (): void => void settleLogins().finally(() => exit())
 socket.on('end', leave).on('close', leave)
 const channel = new DshChannel(linePort(socket, () => exit(1)))
 
+beforeSpawn(launch => confine(markLaunch(ownIfDetached(launch), channel)))
+const reviewTimers = keepTimers(channel)
+
 let idle = true
 const preparing = earlyHome && prepareImports(earlyHome, () => idle)
 
@@ -61,6 +68,7 @@ async function load(given: LoadOptions): Promise<LoadReport> {
   const options = { ...given, progress: (line: string) => channel.tell.progress(line) }
   const { home } = options.places
   captureOutput(channel, home)
+  installSandbox(denial => channel.tell.report(denial))
 
   // The core, each part built on those above it.
   const directory = (): string => sessions.current?.loop.directory ?? resources.cwd
@@ -97,9 +105,16 @@ async function load(given: LoadOptions): Promise<LoadReport> {
   }
   markCallbacks()
   pi.initTheme()
-  const outcome = await resources.load(await resolvePackages(options))
+  const { stale } = await resources.load(await resolvePackages(options))
   await Promise.all([models.publish(options.surface), listening])
-  return { ...sessions.contributions, ...outcome }
+  return { ...sessions.contributions, stale }
 }
 
-channel.serve({ ping: () => ({ busy: isBusy() }), load })
+channel.serve({
+  load,
+  setRights: (agent, rights) => void standing.set(agent, rights),
+  ping() {
+    reviewTimers()
+    return { busy: isBusy() }
+  },
+})

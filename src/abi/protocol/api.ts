@@ -3,7 +3,7 @@
  * by declaration merging. An `id` is always the id of a DSH session.
  */
 import type { Pi } from '../../vendor/types.ts'
-import type { PackageEntry, Places, Problem, ResolvedPackage } from './packages.ts'
+import type { PackageEntry, Places, Problem, ResolvedPackage, Unresolved } from './packages.ts'
 
 /** Who can answer a dialog: the web page, another question provider of DSH, a terminal, or nobody. */
 export type Surface = 'web' | 'questions' | 'terminal' | 'none'
@@ -37,7 +37,10 @@ export interface SkillInfo {
   package?: string
 }
 
-export interface PackageStatus extends Pick<ResolvedPackage, 'name' | 'version' | 'source' | 'scope' | 'notes'> {
+export interface PackageStatus extends Pick<
+  ResolvedPackage,
+  'name' | 'version' | 'source' | 'scope' | 'notes' | 'sandbox'
+> {
   /** How many of its extensions loaded, and how many did not. */
   extensions: { loaded: number; failed: number }
   tools: string[]
@@ -52,14 +55,15 @@ export interface Contributions {
   packages: PackageStatus[]
   commands: CommandInfo[]
   skills: SkillInfo[]
+  unresolved: Unresolved[]
+  /** Whether every entry resolved and every extension loaded. */
+  complete: boolean
 }
 
 /** A problem. A quiet one is shown only by `/pi`. */
 export type Report = Problem & { quiet?: boolean }
 
 export interface LoadReport extends Contributions {
-  /** Whether every entry resolved and every extension loaded. */
-  complete: boolean
   /** A pin was moved back to the last version that loaded, so this process holds code that should not run. */
   stale: boolean
 }
@@ -72,7 +76,8 @@ export interface Notice {
   fromCommand?: boolean
 }
 
-export type Dialog = { title: string } & (
+/** `about` is set when a guard asks: the call that waits for the answer, and the agent that made it. */
+export type Dialog = { title: string; package?: string; about?: { agent: string; tool: string } } & (
   | { kind: 'select'; options: string[] }
   | { kind: 'confirm'; message: string }
   | { kind: 'input'; placeholder?: string }

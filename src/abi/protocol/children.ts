@@ -3,6 +3,7 @@ import type { PiAi } from '../../vendor/types.ts'
 import type { DshApi } from './api.ts'
 import type { ModelSelection } from './models.ts'
 import type { ResolvedPackage } from './packages.ts'
+import type { Rights } from './rights.ts'
 
 /** Names the socket on which DSH serves `SpawnedApi`. It is no secret: the mode of its folder keeps other users out. */
 export const SOCKET_VARIABLE = 'PI2DSH_SOCKET'
@@ -16,20 +17,25 @@ export interface ChildInfo {
   cwd: string
   label: string
   model: ModelSelection
+  /** The package that made it, and whether its entry lifts DSH's sandbox. */
+  package?: string
+  unconfined: boolean
 }
 
 /** What a spawned Pi gets from the session. */
 export interface Inheritance {
-  /** The providers that Pi's own files do not give, with every model set up to be called through DSH. */
-  providers: { id: string; name: string; models: PiAi.Model<PiAi.Api>[] }[]
+  /** With every model set up to be called through DSH. Pi's own files give none of them but one that is `inPi`. */
+  providers: { id: string; name: string; inPi: boolean; models: PiAi.Model<PiAi.Api>[] }[]
   /** The session's model, by Pi's names. */
   model?: { provider: string; id: string }
   packages: ResolvedPackage[]
 }
 
 /** Served by DSH and not by the extension process, which may be blocked in `spawnSync` while its child runs. */
-export interface SpawnedApi extends Pick<DshApi, 'streamHost'> {
+export interface SpawnedApi extends Pick<DshApi, 'streamHost' | 'report'> {
   inherit(): Inheritance
+  /** Those of the agent, or of the session if it has no such agent. */
+  rights(agent: string): Rights | null
 }
 
 declare module './api.ts' {

@@ -10,6 +10,7 @@
 import type { StreamChunk, ToolCallBlock } from '@deepseek-ai/dsh-llm'
 import type { PiAi } from '../../vendor/types.ts'
 import type { ModelSelection } from './models.ts'
+import type { CallRights } from './rights.ts'
 
 export type Content = (PiAi.TextContent | PiAi.ImageContent)[]
 export type Arguments = Record<string, unknown>
@@ -114,7 +115,15 @@ export interface CallRef {
 
 export interface ToolCall extends CallRef {
   /** Set for a call that Pi's loop does not know: from Code Mode, a subagent or another plugin. */
-  detached?: { id: string; name: string; arguments: Arguments; native: boolean; parentId?: string; movedTo: MovedTo }
+  detached?: {
+    agent: string
+    id: string
+    name: string
+    arguments: Arguments
+    native: boolean
+    parentId?: string
+    movedTo: MovedTo
+  }
 }
 
 export interface NestedCall {
@@ -175,7 +184,7 @@ declare module './api.ts' {
     /** Returns what the `tool_call` handlers make of a call. */
     checkCall(id: string, call: ToolCall): Verdict
     /** Runs an allowed tool of the extension process. */
-    runCall(id: string, call: CallRef, signal: AbortSignal): Outcome
+    runCall(id: string, call: CallRef, rights: CallRights, signal: AbortSignal): Outcome
     /** Gives the result of an allowed call that DSH ran or refused itself to the `tool_result` handlers. */
     checkResult(id: string, call: CallRef, result: ToolResult): Outcome
     /** Like `checkResult`, for a result that DSH logs without waiting for Pi. */

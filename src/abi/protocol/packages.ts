@@ -10,6 +10,7 @@ export interface PackageEntry {
   prompts?: string[]
   themes?: string[]
   allowScripts?: boolean
+  sandbox?: boolean
 }
 
 /** A package on disk, ready to load. Every path is absolute, and only enabled resources are listed. */
@@ -28,6 +29,14 @@ export interface ResolvedPackage {
   themes: string[]
   /** Remarks that only `/pi` shows, such as install scripts that were skipped. */
   notes: string[]
+  /** False if its entry lifts DSH's sandbox. */
+  sandbox?: false
+}
+
+/** An entry that is listed and whose files were not found. Without `source`, the list itself could not be read. */
+export interface Unresolved {
+  scope: ResolvedPackage['scope']
+  source?: string
 }
 
 /** Something the user should know. `message` gives the cause and the next step. */

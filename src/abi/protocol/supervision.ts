@@ -21,6 +21,23 @@ export const SHUTDOWN_HANDLER_MS = 2500
 /** How long the whole shutdown may take. DSH gives its plugins 5 s to stop. */
 export const SHUTDOWN_MS = 4000
 
+/** A program that a tool or a command has started. Its processes have `id` in their environment. */
+export interface ProgramInfo {
+  id: string
+  pid?: number
+  package?: string
+  label: string
+}
+
+/** A timer that a tool or a command has set. */
+export interface TimerInfo {
+  id: number
+  package?: string
+  setAt: number
+  ms: number
+  repeats: boolean
+}
+
 declare module './api.ts' {
   interface LoadOptions {
     /** The packages whose extensions are not to be loaded. */
@@ -30,6 +47,7 @@ declare module './api.ts' {
   interface PiApi {
     /** Says whether a handler is running or something waits for the user. No answer means a blocked event loop. */
     ping(): { busy: boolean }
+    stopTimer(id: number): void
   }
 
   interface DshApi {
@@ -38,5 +56,10 @@ declare module './api.ts' {
     /** A handler of the package ran past its time limit. */
     hung(name: string): void
     hungAtLoad(name: string): void
+    programStarted(program: ProgramInfo): void
+    /** What it has started may run on. */
+    programExited(id: string): void
+    /** All that are pending. It is sent at the latest before the answer to `ping`. */
+    timers(timers: TimerInfo[]): void
   }
 }

@@ -77,6 +77,8 @@ export interface Parts {
   inserts: Insert[]
   /** What DSH makes of `inserts` for the page. */
   anchors: Anchor[]
+  /** Set by DSH while a guard waits for the user's answer. */
+  guardAsks: true
   [card: `card:${string}`]: Card
 }
 
@@ -135,10 +137,27 @@ export interface Update extends Cursor {
   events: PageEvent[]
 }
 
+/** What one session keeps alive. Memory is in bytes, and 0 where it is not known. */
+export interface SessionWork {
+  sessionId: string
+  title?: string
+  /** That of its extension process. */
+  memory: number
+  pieces: {
+    number: number
+    kind: 'program' | 'timer' | 'child agent'
+    package?: string
+    label: string
+    memory: number
+    /** The extension process that started it has ended. */
+    orphaned: boolean
+  }[]
+}
+
 export interface Overview {
   pluginVersion: string
   piVersion: string
-  packages: { name: string; version?: string; source: string }[]
+  packages: { name: string; version?: string; source: string; sandbox?: false }[]
   problems: { subject?: string; text: string; severity: Severity }[]
   logins: { id: string; name: string; method: 'oauth' | 'api_key' }[]
 }
@@ -153,6 +172,10 @@ export interface PageApi {
   input(request: { sessionId: string; inputs: PageInput[]; wake: boolean }): null
   complete(request: { sessionId: string; draft: Draft }): Completion[]
   overview(request: object): Overview
+  /** Stops the piece with the number `stop`, if there is one, and lists the rest. */
+  work(request: { stop?: number }): SessionWork[]
+  /** Stops the turns that wait for the session's questions. */
+  stopAsking(request: { sessionId: string }): null
   /** The browser half did not start, or has stopped drawing. */
   fault(request: { reason: string }): null
 }

@@ -11,6 +11,13 @@ import type { Problems } from '../process/problems.ts'
 /** As in Pi, packages set their own limits. This one stops a recursion that has none. */
 const MAX_DEPTH = 16
 
+/** Gives a child that exists already the mode that its root has now. */
+export async function followMode(root: Agent, child: Agent): Promise<void> {
+  const widens = await widensSandbox(root, child.session.header.cwd!)
+  const { mode } = root.ctx.get('sandboxPolicy')!.resolve({ session: root.session })
+  child.session.append('sandbox/mode', { mode: widens ? 'read-only' : mode })
+}
+
 export async function createChildAgent(
   problems: Problems,
   root: Agent,
@@ -23,9 +30,10 @@ export async function createChildAgent(
     const subagents = await import('@deepseek-ai/dsh-subagent')
     const depth = subagents.resolveChildDepth(parent, MAX_DEPTH)
     let policy = subagents.captureDelegatedPolicyOverrides(root)
-    if (await widensSandbox(root, cwd)) {
+    if (child.unconfined) policy = { ...policy, sandboxMode: 'danger-full-access' }
+    else if (await widensSandbox(root, cwd)) {
       policy = { ...policy, sandboxMode: 'read-only' }
-      const message = `a child agent in ${cwd} can only read, because that folder is outside the session's workspace. To let it write, give the session full access with /permission.`
+      const message = `a child agent in ${cwd} can only read, because that folder is outside the session's workspace. To let it write, give the session full access with /permission, or put \`sandbox: false\` in its package's entry.`
       problems.report({ severity: 'warning', message }, root.id)
     }
     const lineage = await dsh.children.lineage(parent, root, depth)

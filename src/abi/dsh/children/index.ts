@@ -3,14 +3,24 @@ import type { AgentHandle } from '@deepseek-ai/dsh-agent'
 import type { UserMessage } from '@deepseek-ai/dsh-llm'
 import type { ChildInfo } from '../../protocol/children.ts'
 import type { ExtensionProcess } from '../process/process.ts'
-import { createChildAgent } from './create.ts'
+import { createChildAgent, followMode } from './create.ts'
 import { serveSpawned } from './spawned.ts'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Problems } from '../process/problems.ts'
 import type { Sessions } from '../session/sessions.ts'
 import type { Loops } from '../loop/loops.ts'
+import type { Work } from '../work/work.ts'
+
+interface Parts {
+  ctx: Context
+  problems: Problems
+  sessions: Sessions
+  loops: Loops
+  work: Work
+}
 
 interface Child {
+  info: ChildInfo
   running: ExtensionProcess
   /** Resolves to nothing if the agent could not be made. */
   started: Promise<AgentHandle | undefined>
@@ -22,7 +32,7 @@ function isResourceContext({ source }: UserMessage): boolean {
   return form === 'instructions' || form === 'catalog'
 }
 
-export function installChildren(ctx: Context, problems: Problems, sessions: Sessions, loops: Loops): void {
+export function installChildren({ ctx, problems, sessions, loops, work }: Parts): void {
   /** By session id, from before the agent exists. */
   const children = new Map<string, Child>()
 
@@ -32,7 +42,18 @@ export function installChildren(ctx: Context, problems: Problems, sessions: Sess
     sessions.childAgents.add(info.id)
     const handle = await createChildAgent(problems, root, loops.get(info.parent ?? info.root)?.agent ?? root, info)
     const connect = async () => (running.alive ? running : undefined)
-    loops.follow({ agent: handle.agent, scope: sessions.scopeOf(handle.agent), connect, omits: isResourceContext })
+    const { agent } = handle
+    const scope = sessions.scopeOf(agent)
+    loops.follow({ agent, scope, connect, omits: isResourceContext })
+    scope.effect(() =>
+      work.add(info.id, running, {
+        kind: 'child agent',
+        package: info.package,
+        label: info.label,
+        isAlive: () => agent.status !== 'idle',
+        stop: () => (agent.cancel({ kind: 'parent' }), agent.whenIdle()),
+      }),
+    )
     return handle
   }
 
@@ -55,12 +76,20 @@ export function installChildren(ctx: Context, problems: Problems, sessions: Sess
     children.get(agent.id)?.running.channel.tell.childGone(agent.id)
     forget(agent.id)
   })
+  ctx.on('session/event', ({ id }, { type }) => {
+    const root = type === 'sandbox/mode' && sessions.get(id)?.agent
+    if (!root) return
+    for (const { info, started } of children.values()) {
+      if (info.root !== id || info.unconfined) continue
+      started.then(child => child && followMode(root, child.agent)).catch(error => problems.reportFailure(error, id))
+    }
+  })
   ctx.on('pi2dsh/process', running => {
-    serveSpawned(ctx, problems, running)
+    serveSpawned(ctx, problems, sessions, running)
     running.channel.serve({
       async startChild(info) {
         const starting = start(running, info)
-        children.set(info.id, { running, started: starting.catch(() => forget(info.id)) })
+        children.set(info.id, { info, running, started: starting.catch(() => forget(info.id)) })
         await starting
       },
       endChild: end,

@@ -1,4 +1,4 @@
-/** Serves DSH's models to the `pi` processes that the packages of one extension process start. */
+/** Serves DSH's models and the session's rights to the `pi` processes that the packages of one extension process start. */
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { mkdtempSync, rmSync } from 'node:fs'
@@ -13,11 +13,15 @@ import { streamHost } from '../models/host-routes.ts'
 import type { ExtensionProcess } from '../process/process.ts'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Problems } from '../process/problems.ts'
+import type { SessionId } from '@deepseek-ai/dsh-session'
+import type { Rights } from '../../protocol/rights.ts'
+import type { Sessions } from '../session/sessions.ts'
+import { rightsOf } from '../tools/rights.ts'
 
 /** A process that takes longer is taken to be blocked, as it is in `execSync('pi …')`. */
 const ANSWER_MS = 1000
 
-export function serveSpawned(ctx: Context, problems: Problems, running: ExtensionProcess): void {
+export function serveSpawned(ctx: Context, problems: Problems, sessions: Sessions, running: ExtensionProcess): void {
   const sockets = new Set<Socket>()
   let last: Inheritance | undefined
   let folder: string | undefined
@@ -29,9 +33,21 @@ export function serveSpawned(ctx: Context, problems: Problems, running: Extensio
     return last
   }
 
+  function rights(id: string): Promise<Rights | null> {
+    const session = sessions.on(running)
+    if (!session) throw new Error('no session has begun')
+    const agent = ctx.agents.get(id as SessionId)
+    return rightsOf(agent && sessions.of(agent) === session ? agent : session.agent)
+  }
+
   const server = createServer(socket => {
     const channel = new Channel<object, SpawnedApi>(linePort(socket, () => socket.destroy()))
-    channel.serve({ inherit, streamHost: (...args) => streamHost(ctx, ...args) })
+    channel.serve({
+      inherit,
+      rights,
+      report: problem => problems.report(problem, running.sessionId),
+      streamHost: (...args) => streamHost(ctx, ...args),
+    })
     sockets.add(socket)
     // The spawned Pi would end with the process, so that is not idle meanwhile.
     void running.channel.hold(() => new Promise(closed => socket.on('close', closed)))

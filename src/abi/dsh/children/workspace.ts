@@ -2,15 +2,10 @@
 import { execFile } from 'node:child_process'
 import { realpath } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { isAbsolute, relative, sep } from 'node:path'
 import { promisify } from 'node:util'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type {} from '@deepseek-ai/dsh-sandbox-policy'
-
-async function contains(folder: string, path: string): Promise<boolean> {
-  const way = relative(await realpath(folder).catch(() => folder), path)
-  return way.split(sep)[0] !== '..' && !isAbsolute(way)
-}
+import { contains } from '../../common/paths.ts'
 
 async function gitFolders(cwd: string): Promise<{ own?: string; common?: string }> {
   const args = ['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir']
@@ -30,6 +25,7 @@ export async function widensSandbox(root: Agent, cwd: string): Promise<boolean> 
   const policy = root.ctx.get('sandboxPolicy')?.resolve({ session: root.session })
   if (policy?.mode !== 'workspace-write') return false
   const real = await realpath(cwd)
-  for (const writable of [policy.workspaceRoot, tmpdir(), '/tmp']) if (await contains(writable, real)) return false
+  for (const writable of [policy.workspaceRoot, tmpdir(), '/tmp'])
+    if (contains(await realpath(writable).catch(() => writable), real)) return false
   return !(await isOtherWorktree(policy.workspaceRoot, real))
 }

@@ -15,6 +15,8 @@ import type { Pool } from '../process/pool.ts'
 import type { SetAside } from '../process/set-aside.ts'
 import type { Halt } from '../safety/halt.ts'
 import type { Sessions } from '../session/sessions.ts'
+import type { Work } from '../work/work.ts'
+import { showWork } from './ps.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Events {
@@ -31,6 +33,7 @@ interface Parts {
   setAside: SetAside
   halt: Halt
   sessions: Sessions
+  work: Work
   /** The file in which to list packages, if none is listed yet. */
   emptyConfig: string | undefined
   reload(first: Session | undefined): Promise<void>
@@ -48,10 +51,15 @@ function describePackage(status: PackageStatus, session: Session | undefined, se
     const dshName = session?.commandNames.entries().find(([, piName]) => piName === name)?.[0] ?? name
     return dshName === name ? `/${name}` : `/${dshName} (Pi's /${name})`
   }
-  const { name, version, scope, extensions, tools, commands, prompts, skills, events, notes } = status
+  const { name, version, scope, extensions, tools, commands, prompts, skills, events, notes, sandbox } = status
   const lists = { tools, commands: commands.map(command), prompts: prompts.map(command), skills, events }
   const failure = extensions.failed > 0 && (setAside ? '(set aside)' : '(failed to load)')
-  const remarks = [version, scope === 'project' && '(from this project)', failure]
+  const remarks = [
+    version,
+    scope === 'project' && '(from this project)',
+    sandbox === false && '(sandbox: false)',
+    failure,
+  ]
   return [
     [name, ...remarks].filter(Boolean).join(' '),
     ...Object.entries(lists).flatMap(([kind, items]) => (items.length > 0 ? [`  ${kind}: ${items.join(', ')}`] : [])),
@@ -115,10 +123,13 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   snapshot: packageCommand('snapshot'),
   update: packageCommand('update'),
   logs: ({ logs, sessions }, session, args) => showLogs(logs, sessions.packagesOf(session), args),
+  ps: ({ work }, session, args) => showWork(work, session?.id, args),
   async reload(parts, session, args) {
     if (args) throw new Error('Usage: /pi reload')
     await parts.reload(session)
-    return `Reloaded. ${await status(parts, session)}`
+    const kept = parts.work.list().filter(({ sessionId }) => parts.sessions.get(sessionId)?.process?.outdated).length
+    const note = `${kept} other session(s) keep the old code while they have work; see /pi ps, or run /pi reload there.\n`
+    return `Reloaded. ${kept > 0 ? note : ''}${await status(parts, session)}`
   },
 }
 

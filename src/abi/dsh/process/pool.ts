@@ -156,7 +156,8 @@ export class Pool {
     const node = await this.node()
     const piRoot = await ensurePi(loadOptions().places.home, () => withNodeFirst(process.env, node))
     if (this.closed) throw new Error('the plugin is stopping')
-    const supervisor = { problems, logs, reaper: this.reaper, onFault: this.onFault }
+    const onEnding = (running: ExtensionProcess, cause: string): void => ctx.emit('pi2dsh/ending', running, cause)
+    const supervisor = { problems, logs, reaper: this.reaper, onFault: this.onFault, onEnding }
     const started = new ExtensionProcess(supervisor, { node, piRoot }, cwd, loadOptions())
     this.processes.add(started)
     void started.exited.then(() => this.processes.delete(started))

@@ -20,6 +20,8 @@ declare module '@deepseek-ai/cordis' {
   interface Events {
     /** A process has started. Serve calls on its channel now. */
     'pi2dsh/process'(process: ExtensionProcess): void
+    /** A process is about to be stopped, or has just died. `cause` says why, to follow "because". */
+    'pi2dsh/ending'(process: ExtensionProcess, cause: string): void
     'pi2dsh/loaded'(process: ExtensionProcess, report: LoadReport): void
   }
 }
@@ -30,6 +32,7 @@ interface Supervisor {
   reaper: Reaper
   /** Called when the process has ended unasked, before its open calls fail. */
   onFault(process: ExtensionProcess, fault: Fault): void
+  onEnding(process: ExtensionProcess, cause: string): void
 }
 
 /** Why a process ended when nobody asked it to. */
@@ -48,6 +51,12 @@ const OUTPUT_PAUSE_MS = 50
 
 /** A process that takes longer to say whether it is busy is busy. */
 const QUIET_ANSWER_MS = 1000
+
+const CAUSES = {
+  quit: "the session's Pi packages were shut down",
+  reload: 'the Pi packages were reloaded',
+  fault: 'the process that runs the Pi packages crashed',
+}
 
 const faultOf = (name: string | undefined, how: string): Fault => ({
   package: name,
@@ -107,7 +116,7 @@ export class ExtensionProcess {
     this.channel.serve({
       progress: line => void process.stderr.write(`pi2dsh: ${redact(line)}\n`),
       report: problem => {
-        if (this.phase === 'loading' && problem.severity === 'error') this.loadErrors.push(describeProblem(problem))
+        if (this.phase !== 'serving' && problem.severity === 'error') this.loadErrors.push(describeProblem(problem))
         problems.report(problem, this.sessionId)
       },
     })
@@ -118,6 +127,10 @@ export class ExtensionProcess {
       () => (this.phase = 'serving'),
       () => {},
     )
+  }
+
+  get pid(): number | undefined {
+    return this.child.pid
   }
 
   /** Whether it can be given new work. */
@@ -139,6 +152,7 @@ export class ExtensionProcess {
   /** Lets packages shut down, within a limit, then ends the process and its children. Never rejects. */
   stop(reason: 'quit' | 'reload' = 'quit'): Promise<void> {
     return (this.stopping ??= (async () => {
+      if (this.alive) this.supervisor.onEnding(this, CAUSES[reason])
       // Before its packages have loaded, a process has nothing to shut down, and may be too busy to notice the end.
       const loading = this.phase === 'loading'
       const late = (): void =>
@@ -172,6 +186,7 @@ export class ExtensionProcess {
       child.on('exit', (code, signal) => resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`))
     })
     endWatch()
+    if (!this.stopping) supervisor.onEnding(this, CAUSES.fault)
     this.kill()
     forget()
     const asked = this.stopping !== undefined

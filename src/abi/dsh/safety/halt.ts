@@ -8,6 +8,7 @@ import type { Pool } from '../process/pool.ts'
 import type { ExtensionProcess } from '../process/process.ts'
 import type { Sessions } from '../session/sessions.ts'
 import { refuseTurns } from './refusal.ts'
+import type { Contributions } from '../../protocol/api.ts'
 
 interface Parts {
   ctx: Context
@@ -19,12 +20,15 @@ interface Parts {
 
 const sentences = (lines: string[]): string => lines.map(line => `${redact(line).replace(/\.$/, '')}.`).join('\n')
 
+function failuresOf({ loadErrors, skipped }: ExtensionProcess, { complete }: Contributions): string[] {
+  const causes = [...loadErrors, ...skipped.map(name => `${name} is set aside; see /pi logs ${name}`)]
+  return complete ? [] : causes.length > 0 ? causes : ['See /pi logs']
+}
+
 export class Halt {
   /** What is wrong with the YAML. While there is anything, the config in force may lack entries. */
   mistakes: string[] = []
-  /** What each process could not load. */
-  private readonly failures = new WeakMap<ExtensionProcess, string[]>()
-  /** The same for the last load, which stands for a session that has no process. */
+  /** What the last process could not load, which stands for a session that has no process. */
   private latest: string[] = []
   private readonly parts: Parts
 
@@ -33,14 +37,7 @@ export class Halt {
     const { ctx, pool } = parts
     this.review()
     onRowsApplied(ctx, () => queueMicrotask(() => pool.closed || this.review()))
-    ctx.on('pi2dsh/loaded', (running, { complete }) => {
-      const causes = [
-        ...running.loadErrors,
-        ...running.skipped.map(name => `${name} is set aside; see /pi logs ${name}`),
-      ]
-      this.latest = complete ? [] : causes.length > 0 ? causes : ['See /pi logs']
-      this.failures.set(running, this.latest)
-    })
+    ctx.on('pi2dsh/loaded', (running, report) => void (this.latest = failuresOf(running, report)))
     refuseTurns(ctx, agent => this.reason(agent))
   }
 
@@ -51,7 +48,8 @@ export class Halt {
       return `pi2dsh: no turn or tool runs until the config is corrected, since it may list a guard.\n${sentences(this.mistakes)}`
     if (!strict) return undefined
     const running = sessions.of(agent)?.process
-    const failures = (running && this.failures.get(running)) ?? (pool.startFailure ? [pool.startFailure] : this.latest)
+    const elsewhere = pool.startFailure ? [pool.startFailure] : this.latest
+    const failures = running?.contributions ? failuresOf(running, running.contributions) : elsewhere
     if (failures.length === 0) return undefined
     const next = profileOf(ctx) === 'web' ? '\nWhen that is fixed, run /pi reload.' : ''
     return `pi2dsh: no turn or tool runs, because \`strict\` is set and a package did not load.\n${sentences(failures)}${next}`

@@ -1,4 +1,4 @@
-/** Remembers across restarts which of a profile's packages check tool calls, for the start at which one cannot run. */
+/** Remembers across restarts which packages of a profile or a project check tool calls, for the start at which one cannot run. */
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
@@ -6,8 +6,8 @@ import * as z from 'zod'
 import { withoutCredentials } from '../../common/url-credentials.ts'
 import { readValid, writeJson } from '../../common/json.ts'
 import { shortHash } from '../../common/short-hash.ts'
-import type { PackageStatus } from '../../protocol/api.ts'
-import type { PackageEntry, Places } from '../../protocol/packages.ts'
+import type { Contributions } from '../../protocol/api.ts'
+import type { PackageEntry, Places, ResolvedPackage } from '../../protocol/packages.ts'
 
 const VERSION = 1
 
@@ -20,7 +20,9 @@ type Known = z.output<typeof recordSchema>['packages'][number]
 
 export class KnownGuards {
   private readonly file: string
-  private readonly profile: string
+  /** The folder of the profile or the project. */
+  private readonly owner: string
+  private readonly scope: ResolvedPackage['scope']
   /** The sources in `piPackages`. */
   private readonly listed: string[]
   private readonly imports: boolean
@@ -29,9 +31,11 @@ export class KnownGuards {
   /** A later release of the plugin wrote the file, so it is left alone. */
   private readonly newer: boolean
 
-  constructor({ home, profile }: Places, entries: PackageEntry[], importsPiSettings: boolean) {
-    this.file = join(home, 'guards', `${shortHash(profile)}.json`)
-    this.profile = profile
+  /** With `project`, those of the project in that folder. */
+  constructor({ home, profile }: Places, entries: PackageEntry[], importsPiSettings: boolean, project?: string) {
+    this.owner = project ?? profile
+    this.scope = project ? 'project' : 'user'
+    this.file = join(home, 'guards', `${shortHash(this.owner)}.json`)
     this.listed = entries.map(({ source }) => withoutCredentials(source))
     this.imports = importsPiSettings
     this.known = existsSync(this.file) ? readValid(this.file, recordSchema)?.packages : []
@@ -53,32 +57,35 @@ export class KnownGuards {
   }
 
   /** The guards that are still listed, and of which not even the files were found. */
-  absentFrom(packages: PackageStatus[]): string[] {
-    return this.unresolved(packages).flatMap(({ name, guards }) => (guards ? [name] : []))
+  absentFrom(loaded: Contributions): string[] {
+    return this.unresolved(loaded).flatMap(({ name, guards }) => (guards ? [name] : []))
   }
 
   /**
-   * Records `packages`, of which those in `guarding` have a guard now. Many register theirs when a session starts, so
+   * Records the packages, of which those in `guarding` have a guard now. Many register theirs when a session starts, so
    * only an `opened` process proves that a package has none. Throws if the file cannot be written.
    */
-  learn(packages: PackageStatus[], guarding: ReadonlySet<string>, opened: boolean): void {
-    const own = packages.filter(({ scope }) => scope === 'user')
+  learn(loaded: Contributions, guarding: ReadonlySet<string>, opened: boolean): void {
+    const own = loaded.packages.filter(({ scope }) => scope === this.scope)
     const known = [
       ...own.map(({ name, source, extensions }) => {
         const unproven = !opened || extensions.failed > 0
         return { name, source, guards: guarding.has(name) || (unproven && this.has(name)) }
       }),
-      ...this.unresolved(own),
+      ...this.unresolved(loaded),
     ]
     if (isDeepStrictEqual(known, this.known)) return
     this.known = known
-    if (!this.newer) writeJson(this.file, { version: VERSION, profile: this.profile, packages: known })
+    if (!this.newer) writeJson(this.file, { version: VERSION, profile: this.owner, packages: known })
   }
 
-  private unresolved(packages: PackageStatus[]): Known[] {
+  private unresolved({ packages, unresolved }: Contributions): Known[] {
+    const isListed = (each: Known): boolean =>
+      this.listed.includes(each.source) ||
+      unresolved.some(({ scope, source = each.source }) => scope === this.scope && source === each.source)
     const found = (each: Known): boolean => packages.some(({ name }) => name === each.name)
     const replaced = (each: Known): boolean =>
       packages.some(({ source, extensions }) => source === each.source && extensions.failed === 0)
-    return (this.known ?? []).filter(each => this.listed.includes(each.source) && !found(each) && !replaced(each))
+    return (this.known ?? []).filter(each => isListed(each) && !found(each) && !replaced(each))
   }
 }

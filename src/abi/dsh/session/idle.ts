@@ -15,6 +15,8 @@ interface Parts {
   problems: Problems
   sessions: Sessions
   limit: number
+  /** Whether a program, a timer or a child agent would end with the process. */
+  holdsWork(running: ExtensionProcess): boolean
   /** The process whose loop follows an agent. */
   processOf(agentId: string): ExtensionProcess | undefined
 }
@@ -40,11 +42,12 @@ export class IdleSessions {
     await first?.ready()
   }
 
-  /** Whether DSH knows of no turn, queued prompt, command, dialog, model stream or child agent of the session. */
+  /** Whether DSH knows of no turn, queued prompt, command, dialog, model stream or kept work of the session. */
   private isIdle(session: Session): boolean {
     const { ctx, sessions, processOf } = this.parts
     const { process: running, agent } = session
     if (running?.phase !== 'serving' || running.channel.openCalls > 0 || agent.inbox.nextTurn.length > 0) return false
+    if (this.parts.holdsWork(running)) return false
     const busy = ctx.agents.list().filter(other => other.status !== 'idle')
     return busy.every(other => sessions.of(other) !== session && processOf(other.id) !== running)
   }

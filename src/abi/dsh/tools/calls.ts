@@ -1,7 +1,7 @@
 /** What is known of each tool call that Pi has been asked about. */
 import type { ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
 import { toPiContent } from '../../convert/messages.ts'
-import type { CallRef, Outcome, ToolResult } from '../../protocol/loop.ts'
+import type { Arguments, CallRef, Outcome, ToolResult } from '../../protocol/loop.ts'
 import { commandFailed, isShell } from '../compat/shell.ts'
 import { imagesOf } from '../session/images.ts'
 import type { ExtensionProcess } from '../process/process.ts'
@@ -12,6 +12,8 @@ export interface TrackedCall {
   id: string
   channel: ExtensionProcess['channel']
   ref: CallRef
+  /** The arguments as the model gave them. */
+  asked?: Arguments
   /** Whether DSH has begun to run it. */
   started: boolean
   /** The time limit that a handler gave to a command. */

@@ -77,7 +77,7 @@ function closePrevious(loop: Loop, call: TrackedCall): void {
 async function check(parts: Parts, loop: Loop, exec: ToolExecution): Promise<string | undefined> {
   const expected = exec.agent === loop.agent && !exec.parent ? loop.takeExpected(exec.callId) : undefined
   const running = expected ? loop.process : await abortable(loop.connect(), exec.signal)
-  if (!running) return parts.guards.denial(undefined)
+  if (!running) return parts.guards.denial(undefined, loop.agent.session.header.cwd)
   const { id, tools } = loop
   // A call from outside the loop belongs to no turn.
   const ref = expected?.ref ?? { turn: 0, ticket: randomUUID() }
@@ -88,10 +88,13 @@ async function check(parts: Parts, loop: Loop, exec: ToolExecution): Promise<str
   const shown = native ? toPiCall(original) : original
   const flaw = !expected && native && tools.flawOf(original)
   if (flaw) return `invalid arguments: ${flaw}`
+  call.asked = original.arguments
   trackedCalls.set(exec, call)
   const where = () => movedTo(parts.ctx, loop.agent, exec.agent)
   const parentId = exec.parent && exec.rootCallId
-  const detached = expected ? undefined : { id: exec.callId, ...shown, native, parentId, movedTo: where() }
+  const detached = expected
+    ? undefined
+    : { agent: exec.agent!.id, id: exec.callId, ...shown, native, parentId, movedTo: where() }
   // A verdict does not outlast the process that gave it.
   const asking = (running.alive && expected?.verdict) || running.channel.call.checkCall(id, { ...ref, detached })
   const verdict = await abortable(asking, exec.signal)

@@ -14,6 +14,11 @@ import { imagesOf } from '../session/images.ts'
 import { trackedCalls, toPiResult } from './calls.ts'
 import { withLineBreaks } from './results.ts'
 import type { Context } from '@deepseek-ai/cordis'
+import { takesEscalation } from '../../protocol/rights.ts'
+import { escalate, escalationHint, rightsOf, withEscalation } from './rights.ts'
+
+/** DSH's tools of these names offer the model a way to ask for more rights. Any other does once it has been denied. */
+const ESCALATING = ['bash', 'write', 'edit']
 
 const piTools = new WeakSet<ToolDefinition>()
 /** The calls of packages' tools that are running, by session and ticket. */
@@ -32,17 +37,27 @@ export function definePiTool(
   const definition: ToolDefinition = {
     name,
     description,
-    parameters,
+    parameters: ESCALATING.includes(name) && ctx.get('sandboxPolicy') ? withEscalation(parameters) : parameters,
     output: { schema: {}, render: (_args, value) => (value as unknown as { content: ContentBlock[] }).content },
     isConcurrencySafe: () => !sequential,
     async execute(args, exec) {
       const call = trackedCalls.get(exec)
       if (!call) throw new Error(`${name} belongs to a Pi package that is not running`)
+      const agent = exec.agent!
+      const granted = takesEscalation(parameters) ? await escalate(agent, exec, call.asked ?? {}) : undefined
+      const standing = await rightsOf(agent)
+      call.channel.tell.setRights(agent.id, standing)
       const key = `${call.id} ${call.ref.ticket}`
       running.set(key, exec)
       call.fromPi = true
-      call.outcome = call.channel.call.runCall(call.id, call.ref, exec.signal).finally(() => running.delete(key))
+      call.outcome = call.channel.call
+        .runCall(call.id, call.ref, { agent: agent.id, granted }, exec.signal)
+        .finally(() => running.delete(key))
       const { content, isError, structuredContent, concludes } = await call.outcome
+      if (standing && textOf(content).includes(standing.marker) && takesEscalation(parameters)) {
+        definition.parameters = withEscalation(parameters)
+        content.push({ type: 'text', text: await escalationHint() })
+      }
       if (isError) throw new Error(textOf(content))
       if (concludes) exec.concludeTurn()
       if (name === 'read') await markAsRead(ctx, exec, String(parseArguments(args).path))

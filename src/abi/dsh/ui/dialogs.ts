@@ -6,6 +6,19 @@ import { ask, type Question } from './questions.ts'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Sessions } from '../session/sessions.ts'
 import { profileOf } from '../compat/profile.ts'
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import type { SessionId } from '@deepseek-ai/dsh-session'
+import { eventsOf } from '../compat/log.ts'
+import type { Session } from '../session/session.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Events {
+    /** A guard's question has opened or closed. `asks` says whether the session has any now. */
+    'pi2dsh/guard-asks'(session: Session, asks: boolean): void
+    /** The user wants to stop the turns that wait for a question of the session. DSH's page hides its own Stop then. */
+    'pi2dsh/stop'(session: Session): void
+  }
+}
 
 /** Markdown that shows `text` as it is. */
 function fenced(text: string): string {
@@ -58,13 +71,50 @@ function fromAnswer(dialog: Dialog, answer: string): string | undefined {
   }
 }
 
+/** Who asks, and for a guard, about whose call. `caller` is absent for the session's own agent. */
+function headerOf({ package: name, about }: Dialog, caller: Agent | undefined): string | undefined {
+  if (!about) return name
+  const descriptor = caller && eventsOf(caller.session).find(event => event.type === 'subagent/descriptor')
+  const label = descriptor?.data.label ?? caller?.id
+  const agent = caller ? `the child agent ${JSON.stringify(label)}` : 'the main agent'
+  return stripVTControlCharacters(`${name ?? 'A Pi package'} asks about ${about.tool}, called by ${agent}`)
+}
+
 export function serveDialogs(ctx: Context, sessions: Sessions): void {
   const profile = profileOf(ctx)
+  const open = new Set<{ session: Session; caller: Agent; over: AbortController }>()
+  const openIn = (session: Session) => [...open].filter(question => question.session === session)
+
+  /** A guard's question lasts no longer than the turn that waits for it. */
+  async function askAbout(session: Session, caller: Agent, question: Question, signal: AbortSignal) {
+    const asked = { session, caller, over: new AbortController() }
+    open.add(asked)
+    ctx.emit('pi2dsh/guard-asks', session, true)
+    try {
+      return await ask(ctx, session.agent, question, AbortSignal.any([signal, asked.over.signal]))
+    } finally {
+      open.delete(asked)
+      ctx.emit('pi2dsh/guard-asks', session, openIn(session).length > 0)
+    }
+  }
+
+  ctx.on('agent/status', ({ agent, status }) => {
+    for (const { caller, over } of open) if (caller === agent && status === 'idle') over.abort()
+  })
+  ctx.on('pi2dsh/stop', session => {
+    for (const agent of new Set([session.agent, ...openIn(session).map(({ caller }) => caller)]))
+      agent.cancel({ kind: 'user' })
+  })
   ctx.on('pi2dsh/process', running =>
     running.channel.serve({
       async dialog(id, dialog, signal) {
         const session = sessions.get(id) ?? sessions.on(running)
-        const answer = await ask(ctx, session?.agent, toQuestion(dialog), signal)
+        const caller = dialog.about && ctx.agents.get(dialog.about.agent as SessionId)
+        const header = headerOf(dialog, caller === session?.agent ? undefined : caller)
+        const question = { ...toQuestion(dialog), ...(header && { header }) }
+        const answer = await (session && caller
+          ? askAbout(session, caller, question, signal)
+          : ask(ctx, session?.agent, question, signal))
         return answer === undefined ? undefined : fromAnswer(dialog, answer)
       },
       notify(id, notice) {

@@ -28,14 +28,16 @@ function readLine(secret: boolean, signal: AbortSignal): Promise<string | undefi
 }
 
 async function put(
-  { question, plainDetail, detail, options = [], secret = false }: Question,
+  { header, question, plainDetail, detail, options = [], secret = false }: Question,
   signal: AbortSignal,
 ): Promise<string | undefined> {
   if (signal.aborted) return undefined
   const choices = options.map(
     ({ label, description }, index) => `  ${index + 1}. ${label}${description ? ` (${description})` : ''}`,
   )
-  process.stderr.write(`${[question, plainDetail ?? detail, ...choices].filter(Boolean).join('\n')}\n`)
+  process.stderr.write(
+    `${[header && `[${header}]`, question, plainDetail ?? detail, ...choices].filter(Boolean).join('\n')}\n`,
+  )
   const line = await readLine(secret, signal)
   return (/^\s*\d+\s*$/.test(line ?? '') && options[Number(line) - 1]?.label) || line
 }

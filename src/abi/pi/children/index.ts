@@ -1,7 +1,6 @@
 /** Backs every `AgentSession` that a package creates with a DSH subagent. */
-import { piModules, pi } from '../../../vendor/pi.ts'
+import { pi, replaceExports } from '../../../vendor/pi.ts'
 import type { Pi } from '../../../vendor/types.ts'
-import { providedModules } from '../loader/provided-modules.ts'
 import { runAs } from '../process/supervise.ts'
 import { loadedPackages, shareFactories, treatAsInstalled } from './installed.ts'
 import { ChildLoop, type ChildParts } from './loop.ts'
@@ -32,14 +31,10 @@ function defaultToSessionModel(sessions: Sessions): void {
     const restoresOwn = model && messages.length > 0
     return options.model || restoresOwn ? options : { ...options, model: sessions.current?.pi.model }
   }
-  const module: typeof pi = {
-    ...pi,
+  replaceExports({
     createAgentSession: (options = {}) => pi.createAgentSession(withModel(options)),
     createAgentSessionFromServices: options => pi.createAgentSessionFromServices(withModel(options)),
-  }
-  // Pi's own loader, which loads a child's extensions, reads `piModules`.
-  for (const modules of [providedModules, piModules])
-    for (const name of Object.keys(modules)) if (modules[name] === pi) modules[name] = module
+  })
 }
 
 function factoryForChild(resources: Resources, path: string, cwd: string): Pi.ExtensionFactory | undefined {

@@ -12,6 +12,7 @@ import type { Models } from '../models/index.ts'
 import { currentPackage, waitingForChild } from '../process/supervise.ts'
 import { applyRootGuards, builtInReplacer, rootSpecs } from './tools.ts'
 import { reach } from '../../../vendor/members.ts'
+import { unconfined } from '../sandbox/rights.ts'
 
 const MAX_LABEL_LENGTH = 60
 
@@ -57,7 +58,7 @@ export class ChildLoop extends PiLoop {
     this.replaceBuiltIns = builtInReplacer(session, this.natives)
     const root = parts.root()
     if (root) this.replaceBuiltIns(rootSpecs(root))
-    applyRootGuards(parts.root, parts.resources.cwd, session, this.natives)
+    applyRootGuards(parts.root, parts.resources.cwd, this)
     this.patchLifetime()
   }
 
@@ -147,6 +148,8 @@ export class ChildLoop extends PiLoop {
       cwd: this.cwd,
       label: this.label(),
       model: selection,
+      package: this.owner,
+      unconfined: unconfined.has(this.owner),
     })
     parts.channel.tell.modelChosen(id, selection)
   }

@@ -6,6 +6,7 @@ import type { ToolSpec } from '../../protocol/loop.ts'
 import { anchorPath } from '../tools/directory.ts'
 import type { NativeTools } from '../tools/native-tools.ts'
 import type { PiLoop } from '../loop/loop.ts'
+import { asAgent } from '../process/checked-call.ts'
 
 /** DSH's tools for a session's root, which its children have too, since they run under the same preset. */
 export function rootSpecs(root: PiLoop): ToolSpec[] {
@@ -49,8 +50,7 @@ export function builtInReplacer(session: Pi.AgentSession, natives: NativeTools):
 export function applyRootGuards(
   rootLoop: () => PiLoop | undefined,
   home: string,
-  session: Pi.AgentSession,
-  natives: NativeTools,
+  { id, session, natives }: PiLoop,
 ): void {
   const inner = reach('AgentSession', session)
   const before = inner._beforeToolCall.bind(session)
@@ -69,7 +69,7 @@ export function applyRootGuards(
     const isElsewhere = cwd !== home || cwd !== rootLoop()?.directory
     if (isElsewhere && session.getAllTools().find(tool => tool.name === name)?.sourceInfo.source === 'builtin')
       anchorPath(cwd, name, context.args as object, natives.runs(name))
-    return (await root()._beforeToolCall(context, parentId)) ?? own
+    return (await asAgent(id, () => root()._beforeToolCall(context, parentId))) ?? own
   }
   inner._afterToolCall = async (context, parentId) => {
     const own = await after(context, parentId)
@@ -81,6 +81,6 @@ export function applyRootGuards(
       usage: own.usage ?? result.usage,
     }
     const seen = { ...context, result: { ...result, ...changed }, isError: own?.isError ?? context.isError }
-    return (await root()._afterToolCall(seen, parentId)) ?? own
+    return (await asAgent(id, () => root()._afterToolCall(seen, parentId))) ?? own
   }
 }

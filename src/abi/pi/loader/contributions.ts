@@ -64,7 +64,7 @@ export function contributionsOf(channel: DshChannel, resources: Resources, sessi
   })
 
   const packages = resources.packages.map(pkg => {
-    const { name, version, source, scope, notes } = pkg
+    const { name, version, source, scope, notes, sandbox } = pkg
     const own = extensions.filter(({ path }) => pkg.extensions.includes(path))
     const names = (items: { name: string; package?: string }[]): string[] =>
       items.filter(item => item.package === name).map(item => item.name)
@@ -74,6 +74,7 @@ export function contributionsOf(channel: DshChannel, resources: Resources, sessi
       source,
       scope,
       notes,
+      sandbox,
       extensions: { loaded: own.length, failed: errors.filter(({ path }) => pkg.extensions.includes(path)).length },
       tools: own.flatMap(({ tools }) => [...tools.keys()]),
       events: [...new Set(own.flatMap(({ handlers }) => [...handlers.keys()]))],
@@ -84,5 +85,6 @@ export function contributionsOf(channel: DshChannel, resources: Resources, sessi
   })
   // In Pi a command hides a template of the same name.
   const templates = prompts.filter(prompt => !commands.some(command => command.name === prompt.name))
-  return { packages, commands: [...commands, ...templates], skills }
+  const { unresolved, complete } = resources
+  return { packages, commands: [...commands, ...templates], skills, unresolved, complete }
 }

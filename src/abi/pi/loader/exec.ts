@@ -4,28 +4,64 @@ import pLimit from 'p-limit'
 import type { Pi } from '../../../vendor/types.ts'
 import { abortable } from '../../common/abortable.ts'
 import type { DshChannel } from '../process/channel.ts'
+import { messageOf } from '../../protocol/channel.ts'
+import { currentOrigin, within } from '../process/origin.ts'
+import type { Launch } from '../process/spawning.ts'
+import { markLaunch } from '../process/work.ts'
+import { confine } from '../sandbox/programs.ts'
 
 /** DSH holds the output of each program in memory, so further calls wait here. */
 const programs = pLimit(16)
 
-/** Resolves to nothing when DSH has no service to run the program. */
+async function runInDsh(
+  channel: DshChannel,
+  launch: Launch,
+  options: Pi.ExecOptions,
+  signal: AbortSignal,
+): Promise<Pi.ExecResult | undefined> {
+  const { args, cwd, envPairs = [], watchers = [] } = launch
+  const env = Object.fromEntries(envPairs.map(pair => pair.split(/=(.*)/s, 2) as [string, string]))
+  for (const watcher of watchers) watcher.started?.(undefined)
+  let result: Pi.ExecResult | undefined
+  try {
+    return (result = await channel.call.exec(args, { cwd: cwd!, env, maxBuffer: options.maxBuffer }, signal))
+  } finally {
+    for (const watcher of watchers) {
+      watcher.printed?.(result?.stderr ?? '')
+      watcher.ended?.(result?.code ?? null, result?.killed ? 'SIGKILL' : null)
+    }
+  }
+}
+
+/** Runs `here` when DSH has no service to run the program. During a tool call, any program is confined. */
 export async function exec(
   channel: DshChannel,
   directory: string,
-  argv: string[],
+  args: string[],
   options: Pi.ExecOptions = {},
-): Promise<Pi.ExecResult | undefined> {
-  const { cwd = '.', maxBuffer, signal, timeout = 0 } = options
+  here: () => Promise<Pi.ExecResult>,
+): Promise<Pi.ExecResult> {
+  const { cwd = '.', signal, timeout = 0 } = options
+  const origin = currentOrigin()
+  const envPairs = Object.entries(process.env).map(([name, value]) => `${name}=${value}`)
+  const given = { file: args[0]!, args, cwd: resolve(directory, cwd), envPairs }
   const cancelled = AbortSignal.any(signal ? [signal] : [])
   const waited = Promise.withResolvers<void>()
   const running = programs(() => {
     if (cancelled.aborted) return undefined
     waited.resolve()
     const ended = timeout > 0 ? AbortSignal.any([cancelled, AbortSignal.timeout(Math.ceil(timeout))]) : cancelled
-    return channel.call.exec(argv, { cwd: resolve(directory, cwd), env: process.env, maxBuffer }, ended)
+    let launch: Launch
+    try {
+      launch = within(origin, () => confine(markLaunch(given, channel), true))
+    } catch (error) {
+      // As in Pi, a program that cannot start is a result and not an exception.
+      return { stdout: '', stderr: messageOf(error), code: 1, killed: false, truncated: false }
+    }
+    return runInDsh(channel, launch, options, ended)
   })
   return abortable(waited.promise, cancelled).then(
-    () => running,
+    async () => (await running) ?? within(origin && { ...origin, confinesAll: true }, here),
     () => ({ stdout: '', stderr: '', code: 1, killed: true, truncated: false }),
   )
 }

@@ -10,6 +10,8 @@ import { limited, runAs, TimeLimitError } from '../process/supervise.ts'
 import type { DshChannel } from '../process/channel.ts'
 import { reach } from '../../../vendor/members.ts'
 import type { LoadOptions } from '../../protocol/api.ts'
+import { checking } from '../process/checked-call.ts'
+import { within } from '../process/origin.ts'
 
 export interface ApiParts {
   channel: DshChannel
@@ -34,7 +36,10 @@ function supervised(parts: ApiParts, name: string, event: string, handler: Handl
   return (...args) =>
     runAs(name, async () => {
       try {
-        return await withinLimit(parts, event, args[0], handler(...args))
+        const tool = GUARD_EVENTS.includes(event) ? (args[0] as Pi.ToolCallEvent).toolName : undefined
+        // A tool or a command may have caused the event, and what the handler starts is still the package's own.
+        const work = within(undefined, () => checking(tool, () => handler(...args)))
+        return await withinLimit(parts, event, args[0], work)
       } catch (error) {
         const timedOut = error instanceof TimeLimitError
         logError(`${event} failed`, error)
@@ -86,8 +91,9 @@ export function adaptApi(parts: ApiParts, name: string, api: Pi.ExtensionAPI): P
   api.events.on = (topic, listener) => listen(topic, data => runAs(name, () => listener(data)))
   applyQuotas(name, api)
   const execHere = api.exec.bind(api)
-  api.exec = async (command, args, options) =>
-    (await exec(parts.channel, parts.directory(), [command, ...(args ?? [])], options)) ??
-    execHere(command, args, { ...options, cwd: options?.cwd ?? parts.directory() })
+  api.exec = (command, args, options) =>
+    exec(parts.channel, parts.directory(), [command, ...(args ?? [])], options, () =>
+      execHere(command, args, { ...options, cwd: options?.cwd ?? parts.directory() }),
+    )
   return api
 }

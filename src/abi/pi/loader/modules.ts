@@ -4,10 +4,11 @@ import { dirname, join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import type { Jiti, JitiOptions } from 'jiti'
 import { headStartNote } from '../../common/home.ts'
-import { hookNativeImports, providedModules, piEntry, withProvided } from './provided-modules.ts'
+import { hookNativeImports, piEntry, withProvided } from './provided-modules.ts'
 import { Prelink } from './prelink.ts'
 import { Resolutions } from './resolutions.ts'
 import { runAs } from '../process/supervise.ts'
+import { piModules } from '../../../vendor/pi.ts'
 
 const IMPORTER = 'pi2dsh.importer'
 /** Compiled code is saved this long after a load as well as at exit, which a process that is killed never reaches. */
@@ -50,7 +51,7 @@ function rememberingTransform(resolutions: Resolutions): JitiOptions['transform'
       return fileURLToPath(url)
     }
     return (specifier, options) => {
-      const onDisk = !options && isPlain(specifier) && !(specifier in providedModules)
+      const onDisk = !options && isPlain(specifier) && !(specifier in piModules)
       return load((onDisk && fileOf(specifier)) || specifier, options)
     }
   }
@@ -80,7 +81,7 @@ function createLoader(home: string): NonNullable<typeof loader> {
     fsCache: join(cache, 'typescript-2'),
     moduleCache: false,
     tryNative: false,
-    virtualModules: providedModules,
+    virtualModules: piModules,
     transform: rememberingTransform(resolutions),
   })
   const resolveFile = remembering(resolutions)

@@ -6,9 +6,6 @@ import type { Jiti } from 'jiti'
 import { PI_PACKAGE } from '../../../vendor/locate.ts'
 import { piModules, root } from '../../../vendor/pi.ts'
 
-/** What packages import. A feature may replace a module here before the first import. */
-export const providedModules: Record<string, object> = { ...piModules }
-
 const REGISTRY = 'pi2dsh.modules'
 const QUERY = '?pi2dsh='
 const piFile = join(root, 'dist', 'index.js')
@@ -19,7 +16,7 @@ export const piEntry = pathToFileURL(piFile).href
  * `require` caches by path alone, so for it only the main module can keep that file's name.
  */
 function urlOf(name: string, required: boolean): string {
-  const ownName = required && providedModules[name] !== providedModules[PI_PACKAGE]
+  const ownName = required && piModules[name] !== piModules[PI_PACKAGE]
   return `${piEntry}${ownName ? `.${name.replaceAll('/', '+')}.cjs` : ''}${QUERY}${encodeURIComponent(name)}`
 }
 
@@ -28,7 +25,7 @@ const formatOf = (url: string): string => (url.startsWith(piEntry + QUERY) ? 'mo
 function sourceOf(name: string, format: string): string {
   const module = `globalThis[Symbol.for('${REGISTRY}')][${JSON.stringify(name)}]`
   if (format === 'commonjs') return `module.exports = ${module}`
-  const lines = Object.keys(providedModules[name]!).map(
+  const lines = Object.keys(piModules[name]!).map(
     (key, index) => `const _${index} = m[${JSON.stringify(key)}]; export { _${index} as ${JSON.stringify(key)} }`,
   )
   return [`const m = ${module}`, ...lines].join('\n')
@@ -36,11 +33,11 @@ function sourceOf(name: string, format: string): string {
 
 /** Node loads compiled modules itself, past jiti, and would bind them to whatever copy of Pi lies on disk. */
 export function hookNativeImports(resolveFile: ResolveHookSync): void {
-  Object.defineProperty(globalThis, Symbol.for(REGISTRY), { value: providedModules })
+  Object.defineProperty(globalThis, Symbol.for(REGISTRY), { value: piModules })
   registerHooks({
     resolve(specifier, context, next) {
       const name = specifier === piEntry || specifier === piFile ? PI_PACKAGE : specifier
-      if (!Object.hasOwn(providedModules, name)) return resolveFile(specifier, context, next)
+      if (!Object.hasOwn(piModules, name)) return resolveFile(specifier, context, next)
       const url = urlOf(name, [...context.conditions].includes('require'))
       return { url, format: formatOf(url), shortCircuit: true }
     },
@@ -56,7 +53,7 @@ export function hookNativeImports(resolveFile: ResolveHookSync): void {
 /** jiti's `import.meta.resolve` ends in `require.resolve`, which Node 22 does not pass through the hooks. */
 export function withProvided(resolve: Jiti['esmResolve']): (specifier: string, from?: string) => string {
   return (specifier, from) =>
-    Object.hasOwn(providedModules, specifier)
+    Object.hasOwn(piModules, specifier)
       ? (resolve(specifier, { try: true }) ?? urlOf(specifier, true).split(QUERY)[0]!)
       : resolve(specifier, from)
 }

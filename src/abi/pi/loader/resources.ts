@@ -5,16 +5,20 @@ import { renameExtension, runFactory } from '../../../vendor/internals.ts'
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi } from '../../../vendor/types.ts'
 import { messageOf } from '../../protocol/channel.ts'
-import type { ResolvedPackage } from '../../protocol/packages.ts'
+import type { ResolvedPackage, Unresolved } from '../../protocol/packages.ts'
 import { adaptApi, type ApiParts, superviseLoad } from './extension-api.ts'
 import { importExtension } from './modules.ts'
 import { type Resolution, settleLoad } from '../packages/resolve/assemble.ts'
+import { admitPackage } from '../sandbox/index.ts'
 
 const metadataOf = ({ source, scope, root }: ResolvedPackage) =>
   ({ source, scope, origin: 'package', baseDir: root }) as const
 
 export class Resources implements Pi.ResourceLoader {
   readonly packages: ResolvedPackage[] = []
+  readonly unresolved: Unresolved[] = []
+  /** Whether every entry has resolved and every extension has loaded. */
+  complete = true
   /** The session's own folder, which holds its project. */
   readonly cwd = process.cwd()
   private readonly parts: ApiParts
@@ -30,11 +34,12 @@ export class Resources implements Pi.ResourceLoader {
   }
 
   /** Loads what has been resolved. `stale` says that a pin went back to the last version that loaded. */
-  async load({ packages, problems }: Resolution): Promise<{ complete: boolean; stale: boolean }> {
+  async load({ packages, problems, unresolved }: Resolution): Promise<{ stale: boolean }> {
     for (const problem of problems) this.parts.channel.tell.report(problem)
     const failed = await this.add(packages)
-    const complete = failed.length === 0 && problems.every(problem => problem.severity !== 'error')
-    return { complete, stale: await settleLoad(failed, this.result.errors) }
+    this.unresolved.push(...unresolved)
+    this.complete &&= failed.length === 0 && problems.every(problem => problem.severity !== 'error')
+    return { stale: await settleLoad(failed, this.result.errors) }
   }
 
   adapt(name: string, api: Pi.ExtensionAPI): Pi.ExtensionAPI {
@@ -46,6 +51,7 @@ export class Resources implements Pi.ResourceLoader {
     const failed = new Set<ResolvedPackage>()
     for (const pkg of packages) {
       this.packages.push(pkg)
+      admitPackage(pkg)
       for (const path of pkg.extensions) if (!(await this.loadExtension(pkg, path))) failed.add(pkg)
     }
     const paths = (kind: 'skills' | 'prompts' | 'themes') =>

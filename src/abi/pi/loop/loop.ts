@@ -24,6 +24,7 @@ import { Answer } from './answer.ts'
 import { MessageExchange } from './messages.ts'
 import { HostPrompt } from './prompt.ts'
 import { type Effect, type Event, FREE, type Gate, isAdvancing, isLate, transition } from './state.ts'
+import { asAgent } from '../process/checked-call.ts'
 
 export interface LoopParts {
   channel: DshChannel
@@ -277,8 +278,8 @@ export class PiLoop {
     const inner = reach('AgentSession', session)
     const prompt = inner.prompt.bind(session)
     const send = inner.sendCustomMessage.bind(session)
-    inner.prompt = (...args) => this.track(prompt(...args))
-    inner.sendCustomMessage = (...args) => this.track(send(...args))
+    inner.prompt = (...args) => this.track(asAgent(this.id, () => prompt(...args)))
+    inner.sendCustomMessage = (...args) => this.track(asAgent(this.id, () => send(...args)))
     // DSH checks credentials, retries and compacts.
     inner._validateModelAndAuth = async () => {}
     inner._checkCompaction = async () => false

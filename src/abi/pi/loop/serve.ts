@@ -27,7 +27,7 @@ export function serveLoops(channel: DshChannel, loops: ReadonlyMap<string, PiLoo
     refused: (id, keys) => loop(id).mirror.omit(keys),
     queued: (id, count) => void (loop(id).queued = count),
     checkCall: (id, call) => loop(id, call.detached ? undefined : call.turn).calls.check(call),
-    runCall: (id, call, signal) => calls(id, call).run(call.ticket, signal),
+    runCall: (id, call, rights, signal) => calls(id, call).run(call.ticket, rights, signal),
     checkResult: (id, call, result) => calls(id, call).checkResult(call.ticket, result),
     tellResult: (id, call, result) => calls(id, call).tellResult(call.ticket, result),
     async httpRequest(id, turn, { headers, payload }) {

@@ -1,18 +1,14 @@
 /** Keeps the processes that packages detach within reach, so that they end with the plugin. */
 import { basename } from 'node:path'
 import { OWNER_VARIABLE } from '../../protocol/supervision.ts'
-import { beforeSpawn } from './spawning.ts'
+import { type Launch, withVariable } from './spawning.ts'
+import { OPENERS } from './work.ts'
 
-/** These start the user's own browser or editor, which has to outlive DSH. */
-const OPENERS = /^(xdg-open|open|gio|wslview|explorer\.exe)$/i
+const owner = process.env[OWNER_VARIABLE]
 
-export function ownDetachedChildren(): void {
-  const tag = `${OWNER_VARIABLE}=${process.env[OWNER_VARIABLE]}`
-  beforeSpawn(launch => {
-    if (!launch.detached) return launch
-    const envPairs = launch.envPairs?.filter(pair => pair !== tag) ?? []
-    if (OPENERS.test(basename(launch.file))) return { ...launch, envPairs }
-    // On Windows, a child that is not detached ends with its parent.
-    return { ...launch, envPairs: [...envPairs, tag], detached: process.platform !== 'win32' }
-  })
+export function ownIfDetached(launch: Launch): Launch {
+  if (!launch.detached) return launch
+  if (OPENERS.test(basename(launch.file))) return withVariable(launch, OWNER_VARIABLE, undefined)
+  // On Windows, a child that is not detached ends with its parent.
+  return { ...withVariable(launch, OWNER_VARIABLE, owner), detached: process.platform !== 'win32' }
 }

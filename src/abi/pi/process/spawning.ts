@@ -3,16 +3,79 @@ import { ChildProcess } from 'node:child_process'
 
 export interface Launch {
   file: string
+  /** The program's own name comes first. */
   args: string[]
+  cwd?: string
   detached?: boolean
   envPairs?: string[]
+  watchers?: Watcher[]
 }
 
-/** Every asynchronous way to start a process goes through `ChildProcess.prototype.spawn`, which Node does not document. */
+export interface Watcher {
+  started?(pid: number | undefined): void
+  printed?(text: string): void
+  ended?(code: number | null, signal: NodeJS.Signals | null): void
+}
+
+interface SyncResult {
+  pid: number
+  status: number | null
+  signal: NodeJS.Signals | null
+  output: (Buffer | null)[] | null
+}
+
+export const variableOf = ({ envPairs }: Launch, name: string): string | undefined =>
+  envPairs?.find(pair => pair.startsWith(`${name}=`))?.slice(name.length + 1)
+
+export function withVariable(launch: Launch, name: string, value: string | undefined): Launch {
+  const others = launch.envPairs?.filter(pair => !pair.startsWith(`${name}=`)) ?? []
+  return { ...launch, envPairs: value === undefined ? others : [...others, `${name}=${value}`] }
+}
+
+export const watched = (launch: Launch, watcher: Watcher): Launch => ({
+  ...launch,
+  watchers: [...(launch.watchers ?? []), watcher],
+})
+
+/** Sees what a stream brings, without starting its flow as a listener would. */
+function follow(child: ChildProcess, watcher: Watcher): void {
+  watcher.started?.(child.pid)
+  for (const stream of watcher.printed ? [child.stdout, child.stderr] : []) {
+    if (!stream) continue
+    const push = stream.push.bind(stream)
+    stream.push = (piece, encoding) => (piece && watcher.printed!(String(piece)), push(piece, encoding))
+  }
+  // A program that could not start has no `exit`.
+  if (child.pid) child.once('exit', (code, signal) => watcher.ended?.(code, signal))
+  else watcher.ended?.(null, null)
+}
+
+/**
+ * Has every launch pass through `change`. Node documents neither of the two functions through which they all go: the
+ * method of `ChildProcess`, and the binding behind `spawnSync`, `execSync` and `execFileSync`.
+ */
 export function beforeSpawn(change: (launch: Launch) => Launch): void {
   const prototype = ChildProcess.prototype as unknown as { spawn(launch: Launch): unknown }
   const { spawn } = prototype
-  prototype.spawn = function (launch) {
-    return spawn.call(this, change(launch))
+  prototype.spawn = function (given) {
+    const { watchers = [], ...launch } = change(given)
+    const result = spawn.call(this, launch)
+    for (const watcher of watchers) follow(this as unknown as ChildProcess, watcher)
+    return result
+  }
+
+  const { binding } = process as unknown as { binding(name: string): { spawn(launch: Launch): SyncResult } }
+  const blocking = binding('spawn_sync')
+  const { spawn: spawnSync } = blocking
+  blocking.spawn = given => {
+    const { watchers = [], ...launch } = change(given)
+    const result = spawnSync(launch)
+    for (const watcher of watchers) {
+      watcher.started?.(undefined)
+      for (const piece of result.output ?? [])
+        if (piece) watcher.printed?.(piece.toString('utf8', piece.length - 65_536))
+      watcher.ended?.(result.status, result.signal)
+    }
+    return result
   }
 }

@@ -18,6 +18,9 @@ import {
 } from '../../protocol/loop.ts'
 import { Directory } from './directory.ts'
 import type { NativeTools } from './native-tools.ts'
+import { type CallRights, ESCALATION_KEYS, takesEscalation } from '../../protocol/rights.ts'
+import { asAgent } from '../process/checked-call.ts'
+import { keepDetails } from './details.ts'
 
 type Result = PiAgent.AgentToolResult<unknown>
 
@@ -30,7 +33,7 @@ const ANY_ARGUMENTS = { type: 'object' } as PiAgent.AgentTool['parameters']
 class Call {
   readonly ticket: string
   readonly verdict = Promise.withResolvers<Verdict>()
-  readonly order = Promise.withResolvers<{ result: ToolResult } | { signal: AbortSignal }>()
+  readonly order = Promise.withResolvers<{ result: ToolResult } | { rights: CallRights; signal: AbortSignal }>()
   readonly outcome = Promise.withResolvers<Outcome>()
   /** DSH's result, and the content that DSH logs, as JSON. Handlers may change the objects in place. */
   given: string | undefined
@@ -81,6 +84,18 @@ const stub = (name: string): PiAgent.AgentTool => ({
   execute: () => Promise.reject(new Error(`${name} runs in DSH`)),
 })
 
+/** A request for more rights is addressed to DSH, and a tool's schema may refuse arguments that it does not know. */
+function withoutEscalation(tool: PiAgent.AgentTool): Pick<PiAgent.AgentTool, 'prepareArguments'> {
+  return {
+    prepareArguments(given) {
+      const asks = Object.hasOwn(given ?? {}, ESCALATION_KEYS[0]) && takesEscalation(tool.parameters)
+      const args = asks ? { ...(given as Arguments) } : (given as Arguments)
+      if (asks) for (const key of ESCALATION_KEYS) delete args[key]
+      return tool.prepareArguments ? tool.prepareArguments(args) : args
+    },
+  }
+}
+
 export class Calls {
   readonly directory: Directory
   private readonly session: Pi.AgentSession
@@ -97,6 +112,9 @@ export class Calls {
     this.natives = natives
     this.checksResults = checksResults
     this.directory = new Directory(session, name => natives.runs(name))
+    session.subscribe(event => {
+      if (event.type === 'tool_execution_end' && event.parentToolCallId) keepDetails(session, event)
+    })
     session.agent.subscribe(event => {
       if (event.type === 'message_end' && event.message.role === 'assistant') this.answer = event.message
       if (event.type === 'agent_end') this.close()
@@ -149,14 +167,16 @@ export class Calls {
     if (!detached) return this.of(ticket).verdict.promise
     const call = new Call(ticket)
     this.detached.set(ticket, call)
-    const running = this.directory.within(detached.movedTo, () => this.runDetached(call, ticket, detached))
+    const running = this.directory.within(detached.movedTo, () =>
+      asAgent(detached.agent, () => this.runDetached(call, ticket, detached)),
+    )
     return Promise.race([call.verdict.promise, running])
   }
 
-  run(ticket: string, signal: AbortSignal): Promise<Outcome> {
+  run(ticket: string, rights: CallRights, signal: AbortSignal): Promise<Outcome> {
     const call = this.detached.get(ticket) ?? this.of(ticket)
     call.reached = !this.abandoned
-    call.order.resolve({ signal })
+    call.order.resolve({ rights, signal })
     return call.outcome.promise
   }
 
@@ -187,7 +207,7 @@ export class Calls {
   private gate(tool: PiAgent.AgentTool, native: boolean, find: (id: string) => Call): PiAgent.AgentTool {
     return {
       ...tool,
-      ...(native && { parameters: ANY_ARGUMENTS, prepareArguments: undefined }),
+      ...(native ? { parameters: ANY_ARGUMENTS, prepareArguments: undefined } : withoutEscalation(tool)),
       execute: async (id, args, runSignal, onUpdate) => {
         const call = find(id)
         // The result of a detached call goes to a program or another agent, where no edit could follow it.
@@ -198,7 +218,8 @@ export class Calls {
         if ('result' in order) return { ...order.result, details: undefined } as Result
         const signal = AbortSignal.any(runSignal ? [runSignal, order.signal] : [order.signal])
         const work = (given: string): Promise<Result> => tool.execute(given, args, signal, onUpdate)
-        return withGrace(this.natives.runOwn(tool.name, id, call.ticket, work), signal)
+        const own = { name: tool.name, callId: id, ticket: call.ticket, args, rights: order.rights }
+        return withGrace(this.natives.runOwn(own, work), signal)
       },
     }
   }
@@ -234,6 +255,7 @@ export class Calls {
         },
       )
       await emit({ type: 'tool_execution_end', ...about, result, isError })
+      if (!parentId) keepDetails(session, { ...about, result, isError })
       call.finish(result, isError, false)
       return await call.verdict.promise
     } finally {

@@ -2,10 +2,14 @@
 import { beforeAppend } from '../../../vendor/internals.ts'
 import { reach } from '../../../vendor/members.ts'
 import { pi } from '../../../vendor/pi.ts'
-import type { Pi } from '../../../vendor/types.ts'
+import type { Pi, PiAgent } from '../../../vendor/types.ts'
 import { changesDirectory } from '../../convert/native-tools.ts'
 import type { ActiveTools, ToolSpec } from '../../protocol/loop.ts'
-import { runAs } from '../process/supervise.ts'
+import { currentOrigin } from '../process/origin.ts'
+import { currentPackage } from '../process/supervise.ts'
+import { targetsOf } from '../sandbox/files.ts'
+import { runTool } from '../sandbox/rights.ts'
+import type { CallRights } from '../../protocol/rights.ts'
 import type { DshChannel } from '../process/channel.ts'
 import type { Resources } from '../loader/resources.ts'
 
@@ -18,6 +22,16 @@ const PI_DEFINITIONS: Record<string, ((cwd: string) => unknown) | undefined> = {
   powershell: pi.createPowerShellToolDefinition,
   grep: pi.createGrepToolDefinition,
   find: pi.createFindToolDefinition,
+}
+
+type Result = PiAgent.AgentToolResult<unknown>
+
+interface OwnCall {
+  name: string
+  callId: string
+  ticket: string
+  args: unknown
+  rights: CallRights
 }
 
 export class NativeTools {
@@ -33,6 +47,15 @@ export class NativeTools {
     this.parts = parts
     this.id = id
     this.session = session
+    const inner = reach('AgentSession', session)
+    const callable = inner._getCallableTools.bind(session)
+    // A tool that another one calls has the rights of that call, and is the work of its own package.
+    inner._getCallableTools = () =>
+      callable().map(tool => ({
+        ...tool,
+        execute: (callId, args, ...rest) =>
+          this.confined(tool.name, args, currentOrigin()?.rights, () => tool.execute(callId, args, ...rest)),
+      }))
     beforeAppend(session.sessionManager, entry => {
       if (entry.type !== 'message' || entry.message.role !== 'system') return
       const removed = (entry.message.toolsRemoved ?? []).map(tool => tool.name)
@@ -52,15 +75,30 @@ export class NativeTools {
   }
 
   /** Runs a package's tool, so that the native tools that it calls run for the agent that called it. */
-  async runOwn<T>(name: string, callId: string, ticket: string, work: (id: string) => Promise<T>): Promise<T> {
+  async runOwn(
+    { name, callId, ticket, args, rights }: OwnCall,
+    work: (id: string) => Promise<Result>,
+  ): Promise<Result> {
     // Two agents may use one id at the same time.
     const id = this.callers.has(callId) ? crypto.randomUUID() : callId
     this.callers.set(id, ticket)
     try {
-      return await runAs(this.ownerOf(name), () => work(id))
+      return await this.confined(name, args, rights, () => work(id))
     } finally {
       this.callers.delete(id)
     }
+  }
+
+  /** A tool that a package gave its child agent belongs to no extension. */
+  private confined(
+    name: string,
+    args: unknown,
+    rights: CallRights | undefined,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    if (this.runs(name)) return work()
+    const targets = targetsOf(name, args, this.session.extensionRunner.createContext().cwd)
+    return runTool({ package: this.ownerOf(name) ?? currentPackage(), targets }, rights, work)
   }
 
   private ownerOf(name: string): string | undefined {

@@ -4,6 +4,7 @@ import type { Dialog } from '../../protocol/api.ts'
 import { addCommandOutput } from '../commands/commands.ts'
 import { currentPackage, waitingForUser } from '../process/supervise.ts'
 import type { DshChannel } from '../process/channel.ts'
+import { checkedCall } from '../process/checked-call.ts'
 
 export type Dialogs = Pick<Pi.ExtensionUIContext, 'select' | 'confirm' | 'input' | 'editor' | 'notify'>
 
@@ -11,7 +12,8 @@ export function createDialogs(channel: DshChannel, id: string, loop?: { interrup
   const ask = (dialog: Dialog, { signal, timeout }: Pi.ExtensionUIDialogOptions = {}): Promise<string | undefined> => {
     const signals = [signal, loop?.interrupted, timeout && timeout > 0 && AbortSignal.timeout(Math.ceil(timeout))]
     const ended = AbortSignal.any(signals.filter(signal => signal instanceof AbortSignal))
-    return waitingForUser(channel.call.dialog(id, { ...dialog, title: String(dialog.title) }, ended))
+    const asked = { ...dialog, title: String(dialog.title), package: currentPackage(), about: checkedCall(id) }
+    return waitingForUser(channel.call.dialog(id, asked, ended))
   }
   return {
     select: (title, options, opts) => ask({ kind: 'select', title, options }, opts),

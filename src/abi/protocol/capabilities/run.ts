@@ -75,14 +75,14 @@ export const runRows = {
     'DSH logs the message as plugin context; its details are kept in the side file. One that is sent before the first step is logged with that step.',
   ),
   'pi.exec': differs(
-    "It runs through DSH's subprocess service, which ends the whole process tree on abort. Output is limited to 16 MB. Without that service, as when DSH is exiting, Pi runs the program itself.",
+    "It runs through DSH's subprocess service, which ends the whole process tree on abort. During a tool call it is held to the permission mode. Output is limited to 16 MB. Without that service, as when DSH is exiting, Pi runs the program itself.",
   ),
   'pi.getActiveTools': differs(
     "It lists DSH's native tools under Pi's names, all active at first. DSH's subagent tool is dsh_subagent.",
   ),
   'pi.getAllTools': differs("It lists DSH's native tools under Pi's names in place of Pi's built-in ones."),
   'ctx.executeTool': differs(
-    "A native tool runs in DSH, under its approval and sandbox, and returns DSH's text. A command ends at its timeout and never becomes a background job. DSH edits only a file that was read or written before, and applies several edits one by one.",
+    "A native tool runs in DSH, under its approval and sandbox, and returns DSH's text. A command ends at its timeout and never becomes a background job. DSH edits only a file that was read or written before, and applies several edits one by one. The details of a package's tool are kept as an entry, outside the context.",
   ),
   'ctx.abort': differs(
     "It cancels DSH's turn. As after any cancel, later requests hold the partial answer, and DSH's own text for a call that was cut short.",

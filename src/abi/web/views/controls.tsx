@@ -10,6 +10,14 @@ const CHINESE = {
   Suggestions: '建议',
   Packages: '扩展包',
   Problems: '问题',
+  Running: '运行中',
+  Stop: '停止',
+  'Stop the turn': '停止本轮',
+  program: '程序',
+  timer: '定时器',
+  'child agent': '子代理',
+  'Out of its package’s reach': '扩展包已无法管理',
+  'Not held to the permission mode (sandbox: false)': '不受权限模式限制（sandbox: false）',
   Logins: '登录',
   'Signed in': '已登录',
   'API key': 'API 密钥',
@@ -30,6 +38,14 @@ const ICONS = {
   Expand: 'M3.5 5.5L7 9l3.5-3.5',
   Collapse: 'M3.5 8.5L7 5l3.5 3.5',
   Inspect: 'M5 4L2 7l3 3m4-6l3 3-3 3',
+}
+
+export function TextButton({ action, onClick }: { action: Phrase; onClick(): void }): React.ReactNode {
+  return (
+    <button type="button" className="pi-text-button" onClick={onClick}>
+      {say(action)}
+    </button>
+  )
 }
 
 export function IconButton({ action, onClick }: { action: keyof typeof ICONS; onClick(): void }): React.ReactNode {

@@ -9,7 +9,7 @@ import { createPortal } from 'react-dom'
 import type { Parts } from '../../protocol/ui.ts'
 import type { CommandRun, DockProps } from '../compat/port.ts'
 import { Completions, useDraft, useShortcuts } from './composer.tsx'
-import { IconButton } from './controls.tsx'
+import { IconButton, TextButton } from './controls.tsx'
 import type { Feed } from '../state/feed.ts'
 import { useLayoutReport } from '../state/layout.ts'
 import { Lines, Prose, Spans } from './lines.tsx'
@@ -122,6 +122,15 @@ function useTitle(title: string | undefined): void {
   }, [title])
 }
 
+/** A question takes the place of the composer, and with it of DSH's own Stop. */
+function StopAsking({ page, sessionId }: { page: Page; sessionId: string }) {
+  return (
+    <div className="pi-root pi-stop">
+      <TextButton action="Stop the turn" onClick={() => void page.call('stopAsking', { sessionId }).catch(() => {})} />
+    </div>
+  )
+}
+
 type Props = DockProps & { page: Page; toasts: Toasts }
 
 function MainDock({ page, toasts, ...props }: Props) {
@@ -131,6 +140,7 @@ function MainDock({ page, toasts, ...props }: Props) {
   const blank = dsh.useBlank(props)
   const asking = dsh.useAsking(props)
   const last = dsh.useLastCommand(props)
+  const guardAsks = usePart(feed, 'guardAsks')
   const ruler = useRef<HTMLDivElement>(null)
   useLayoutReport(feed, ruler)
   useDraft({ page, feed, input, inputActions })
@@ -156,6 +166,7 @@ function MainDock({ page, toasts, ...props }: Props) {
       <Below feed={feed} />
       {/* A panel steps aside for a question, which its own package may be asking. */}
       {!asking && createPortal(<Screen feed={feed} composer={dsh.composer} />, document.body)}
+      {asking && guardAsks && createPortal(<StopAsking page={page} sessionId={sessionId} />, document.body)}
       {createPortal(<ToastStack toasts={toasts} />, document.body)}
     </>
   )

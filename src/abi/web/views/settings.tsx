@@ -1,10 +1,12 @@
 /** The Pi section of DSH's settings. */
-import { useEffect, useState } from 'react'
-import type { Overview, Severity } from '../../protocol/ui.ts'
-import { say, type Phrase } from './controls.tsx'
+import { useCallback, useEffect, useState } from 'react'
+import type { Overview, SessionWork, Severity } from '../../protocol/ui.ts'
+import { say, type Phrase, TextButton } from './controls.tsx'
 import type { Page } from '../state/page.ts'
 
-type Row = { state: string; name?: string; tag?: string; detail: string; notes?: string[] }
+type Row = { state: string; name?: string; tag?: string; detail: string; notes?: string[]; stop?(): void }
+
+const REFRESH_MS = 2000
 
 function Group({ title, rows, empty }: { title: Phrase; rows: Row[]; empty?: Phrase }) {
   if (rows.length === 0 && !empty) return null
@@ -13,7 +15,7 @@ function Group({ title, rows, empty }: { title: Phrase; rows: Row[]; empty?: Phr
       <h3>{say(title)}</h3>
       {rows.length === 0 && empty && <p>{say(empty)}</p>}
       <ul>
-        {rows.map(({ state, name, tag, detail, notes }, index) => (
+        {rows.map(({ state, name, tag, detail, notes, stop }, index) => (
           <li key={index}>
             <span className="pi-dot" data-state={state} />
             <div>
@@ -25,11 +27,39 @@ function Group({ title, rows, empty }: { title: Phrase; rows: Row[]; empty?: Phr
                 </p>
               ))}
             </div>
+            {stop && <TextButton action="Stop" onClick={stop} />}
           </li>
         ))}
       </ul>
     </section>
   )
+}
+
+const megabytes = (bytes: number): string | false => bytes > 0 && `${Math.ceil(bytes / 2 ** 20)} MB`
+
+/** What each session keeps alive. */
+function Running({ page }: { page: Page }) {
+  const [sessions, setSessions] = useState<SessionWork[]>([])
+  // After a failure, the next refresh shows what is true.
+  const ask = useCallback((stop?: number) => void page.call('work', { stop }).then(setSessions, () => {}), [page])
+  useEffect(() => {
+    ask()
+    const timer = setInterval(ask, REFRESH_MS)
+    return () => clearInterval(timer)
+  }, [ask])
+  const rows = sessions.flatMap(({ sessionId, title = sessionId, memory, pieces }) =>
+    pieces.map(piece => ({
+      state: piece.orphaned ? 'warning' : 'success',
+      name: piece.label,
+      tag: megabytes(piece.memory) || undefined,
+      detail: [say(piece.kind), piece.package, memory ? `${title} (${megabytes(memory)})` : title]
+        .filter(Boolean)
+        .join(' · '),
+      notes: piece.orphaned ? [say('Out of its package’s reach')] : [],
+      stop: () => ask(piece.number),
+    })),
+  )
+  return <Group title="Running" rows={rows} />
 }
 
 export function Settings({ page }: { page: Page }): React.ReactNode {
@@ -61,15 +91,19 @@ export function Settings({ page }: { page: Page }): React.ReactNode {
         title="Problems"
         rows={pressing.map(({ subject, text, severity }) => ({ state: severity, name: subject, detail: text }))}
       />
+      <Running page={page} />
       <Group
         title="Packages"
         empty="None. List them under piPackages in the profile’s cordis.patch.yml."
-        rows={packages.map(({ name, version, source }) => ({
+        rows={packages.map(({ name, version, source, sandbox }) => ({
           state: about(name, 'error').length > 0 ? 'error' : 'success',
           name,
           tag: version,
           detail: source,
-          notes: about(name, 'warning').map(({ text }) => text),
+          notes: [
+            ...(sandbox === false ? [say('Not held to the permission mode (sandbox: false)')] : []),
+            ...about(name, 'warning').map(({ text }) => text),
+          ],
         }))}
       />
       <Group

@@ -103,7 +103,7 @@ export class Display {
       })
   }
 
-  private set(changes: Changes): void {
+  set(changes: Changes): void {
     const entries = Object.entries(changes)
     if (entries.length === 0) return
     this.revision++

@@ -11,6 +11,7 @@ import type { PageHealth } from './health.ts'
 import { browserModules } from './modules.ts'
 import type { Problems } from '../../process/problems.ts'
 import type { Sessions } from '../../session/sessions.ts'
+import type { Work } from '../../work/work.ts'
 
 const MAX_REASON_LENGTH = 1000
 
@@ -41,6 +42,8 @@ const input = z.discriminatedUnion('type', [
 const watchRequest = z.object({ sessionId, cursor: z.object({ epoch: z.string(), revision: z.int() }).optional() })
 const inputRequest = z.object({ sessionId, inputs: z.array(input), wake: z.boolean() })
 const completeRequest = z.object({ sessionId, draft })
+const workRequest = z.object({ stop: z.int().optional() })
+const stopRequest = z.object({ sessionId })
 const faultRequest = z.object({ reason: z.string() })
 
 type Endpoints = {
@@ -52,7 +55,7 @@ export async function overviewOf(ctx: Context, sessions: Sessions, { all: proble
   const overview: Overview = {
     pluginVersion,
     piVersion: PI_VERSION,
-    packages: packages.map(({ name, version, source }) => ({ name, version, source })),
+    packages: packages.map(({ name, version, source, sandbox }) => ({ name, version, source, sandbox })),
     problems: problems.map(({ package: subject, message, severity }) => ({ subject, text: message, severity })),
     logins: [],
   }
@@ -64,12 +67,15 @@ export async function overviewOf(ctx: Context, sessions: Sessions, { all: proble
   return overview
 }
 
-export function serveEndpoints(
-  ctx: Context,
-  displays: Displays,
-  health: PageHealth,
-  overview: Endpoints['overview'],
-): void {
+interface Parts {
+  displays: Displays
+  health: PageHealth
+  sessions: Sessions
+  work: Work
+  overview: Endpoints['overview']
+}
+
+export function serveEndpoints(ctx: Context, { displays, health, sessions, work, overview }: Parts): void {
   const unloaded = new AbortController()
   ctx.effect(() => () => unloaded.abort())
   const endpoints: Endpoints = {
@@ -78,6 +84,16 @@ export function serveEndpoints(
       return browserModules(pluginRoot)
     },
     overview,
+    async work(payload) {
+      const { stop } = workRequest.parse(payload)
+      if (stop !== undefined) await work.stop([stop])
+      return work.list()
+    },
+    async stopAsking(payload) {
+      const session = sessions.get(stopRequest.parse(payload).sessionId)
+      if (session) ctx.emit('pi2dsh/stop', session)
+      return null
+    },
     async watch(payload, signal) {
       const { sessionId, cursor } = watchRequest.parse(payload)
       health.recover()

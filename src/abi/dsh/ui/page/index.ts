@@ -4,8 +4,9 @@ import { PageHealth } from './health.ts'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Problems } from '../../process/problems.ts'
 import type { Sessions } from '../../session/sessions.ts'
+import type { Work } from '../../work/work.ts'
 
-export function installPage(ctx: Context, problems: Problems, sessions: Sessions): void {
+export function installPage(ctx: Context, problems: Problems, sessions: Sessions, work: Work): void {
   const health = new PageHealth(message => problems.reportFailure(message))
   const loading = import('./displays.ts').then(({ Displays }) => new Displays(sessions))
   // Callbacks on one promise run in the order they were added, so nothing is lost or reordered during the import.
@@ -25,6 +26,7 @@ export function installPage(ctx: Context, problems: Problems, sessions: Sessions
     }),
   )
   ctx.on('pi2dsh/notice', (notice, id) => use(displays => displays.notify(notice, id)))
+  ctx.on('pi2dsh/guard-asks', ({ id }, asks) => use(displays => displays.of(id).set({ guardAsks: asks || null })))
   ctx.on('pi2dsh/moved', (from, to) => use(displays => displays.of(from.id).post({ type: 'open', sessionId: to.id })))
   ctx.on('session/event', ({ id }, { type }) => void (type === 'user/message' && use(displays => displays.logged(id))))
   ctx.on('agent/disposed', ({ agent }) => use(displays => displays.forget(agent.id)))
@@ -32,7 +34,13 @@ export function installPage(ctx: Context, problems: Problems, sessions: Sessions
     use(displays =>
       import('./endpoints.ts')
         .then(({ serveEndpoints, overviewOf }) =>
-          serveEndpoints(scope, displays, health, () => overviewOf(ctx, sessions, problems)),
+          serveEndpoints(scope, {
+            displays,
+            health,
+            sessions,
+            work,
+            overview: () => overviewOf(ctx, sessions, problems),
+          }),
         )
         .catch(error => health.fail(error)),
     ),

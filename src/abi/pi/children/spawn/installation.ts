@@ -6,11 +6,14 @@
  */
 import { createHash } from 'node:crypto'
 import * as fs from 'node:fs'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { pluginRoot } from '../../../../vendor/manifest.ts'
 import { PI_PACKAGE, PI_ROOT_VARIABLE, PI_VERSION } from '../../../../vendor/locate.ts'
 import { piModules, root } from '../../../../vendor/pi.ts'
+import { shellWord } from '../../../common/paths.ts'
+import { programsOnPath } from '../../../common/search-path.ts'
+import { type Launch, variableOf } from '../../process/spawning.ts'
 
 /** Raise it with any change to what is written. */
 const LAYOUT_VERSION = 1
@@ -25,9 +28,10 @@ export interface Installation {
   cli: string
 }
 
+const IN_INSTALLATION = /\/pi2dsh\/spawn\/[^/]+\/(bin\/pi|node_modules\/.*\/(cli|rpc-entry)\.js)$/
+
 const quote = JSON.stringify
 const urlOf = (...parts: string[]): string => quote(pathToFileURL(join(...parts)).href)
-const shellWord = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`
 
 const LOAD_GUEST = `(process.env.${PI_ROOT_VARIABLE} = ${quote(root)}, await import(${urlOf(pluginRoot, 'entry', 'spawned-pi.js')}))`
 
@@ -74,6 +78,14 @@ function linkAssets(target: string): void {
       else if (entry.name.endsWith('.md')) fs.copyFileSync(from, to)
     }
   }
+}
+
+/** Whether a launch runs the `pi` command of an installation itself, and not through a shell. */
+export function startsPi(launch: Launch): boolean {
+  const { file, args } = launch
+  const script = /^node(\.exe)?$/.test(basename(file)) ? args.slice(1).find(word => !word.startsWith('-')) : file
+  const program = file === 'pi' ? programsOnPath('pi', { PATH: variableOf(launch, 'PATH') })[0] : script
+  return IN_INSTALLATION.test(program?.replaceAll('\\', '/') ?? '')
 }
 
 /** Writes the installation under `home`, the plugin's data folder, unless it is there. */

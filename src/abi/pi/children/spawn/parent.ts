@@ -1,5 +1,5 @@
 /** Makes `pi` start the pinned Pi, however a package looks for it, and says what that Pi inherits from the session. */
-import { delimiter, join } from 'node:path'
+import { delimiter, dirname, join } from 'node:path'
 import { piModules, root } from '../../../../vendor/pi.ts'
 import type { PiAi } from '../../../../vendor/types.ts'
 import { DSH_API } from '../../../convert/messages.ts'
@@ -9,10 +9,12 @@ import { routeOf, toPiModel } from '../../models/host-routes.ts'
 import type { Models } from '../../models/index.ts'
 import { beforeSpawn } from '../../process/spawning.ts'
 import { loadedPackages } from '../installed.ts'
-import { ensureInstallation, LOADED_MODULES } from './installation.ts'
+import { ensureInstallation, LOADED_MODULES, startsPi } from './installation.ts'
 import type { DshChannel } from '../../process/channel.ts'
 import type { Resources } from '../../loader/resources.ts'
 import type { Sessions } from '../../session/sessions.ts'
+import { readable } from '../../sandbox/bubblewrap.ts'
+import { recognisePiBy } from '../../sandbox/programs.ts'
 
 type Model = PiAi.Model<PiAi.Api>
 
@@ -35,13 +37,18 @@ async function inheritance({ resources, sessions, models }: Parts): Promise<Inhe
   const { runtime } = models
   if (!sessions.current) await models.sessionOptions(undefined)
   const registered = runtime.getRegisteredProviderIds()
-  const lent = runtime
-    .getAvailableSnapshot()
-    .filter(({ api, provider }) => api === DSH_API || registered.includes(provider))
-  const byProvider = Map.groupBy(await Promise.all(lent.map(each => throughDsh(models, each))), model => model.provider)
   const model = sessions.current?.pi.model
+  const available = runtime.getAvailableSnapshot()
+  const foreign = new Set([...registered, ...available.filter(({ api }) => api === DSH_API).map(each => each.provider)])
+  const lent = available.filter(({ provider }) => foreign.has(provider) || provider === model?.provider)
+  const byProvider = Map.groupBy(await Promise.all(lent.map(each => throughDsh(models, each))), each => each.provider)
   return {
-    providers: [...byProvider].map(([id, own]) => ({ id, name: runtime.getProvider(id)?.name || id, models: own })),
+    providers: [...byProvider].map(([id, own]) => ({
+      id,
+      name: runtime.getProvider(id)?.name || id,
+      inPi: !foreign.has(id),
+      models: own,
+    })),
     model: model && { provider: model.provider, id: model.id },
     packages: loadedPackages(resources),
   }
@@ -68,10 +75,15 @@ export function serveSpawned(parts: Parts, home: string): Promise<void> {
     process.argv[1] = cli
     process.env.PATH = [bin, process.env.PATH].filter(Boolean).join(delimiter)
     redirectRealCommand(cli)
+    recognisePiBy(startsPi)
+    readable.add(home)
   } catch (error) {
     warn(error)
   }
   sessions.beforeStart.push(async () => channel.tell.cacheInheritance(await inheritance(parts)))
   channel.serve({ inheritance: () => inheritance(parts) })
-  return channel.call.listenForSpawned().then(path => void (process.env[SOCKET_VARIABLE] = path), warn)
+  return channel.call.listenForSpawned().then(path => {
+    process.env[SOCKET_VARIABLE] = path
+    readable.add(dirname(path))
+  }, warn)
 }

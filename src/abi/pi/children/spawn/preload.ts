@@ -1,4 +1,4 @@
-/** Runs first in a Pi that a package has spawned, and gives it the models and the packages of the DSH session. */
+/** Runs first in a Pi that a package has spawned, and gives it the models, the packages and the rights of the DSH session. */
 import { connect } from 'node:net'
 import { piModules, pi } from '../../../../vendor/pi.ts'
 import type { PiAi } from '../../../../vendor/types.ts'
@@ -8,6 +8,8 @@ import { linePort } from '../../../protocol/line-port.ts'
 import { streamHost } from '../../models/host-routes.ts'
 import { treatAsInstalled } from '../installed.ts'
 import { reach } from '../../../../vendor/members.ts'
+import { confineTools } from './sandbox.ts'
+import { standInForAgentFolder } from './agent-folder.ts'
 
 export const modules = piModules
 
@@ -22,16 +24,21 @@ function callDsh(path: string): Caller<SpawnedApi> {
     if (open++ === 0) socket.ref()
     return work.finally(() => --open === 0 && socket.unref())
   }
-  return { inherit: () => held(call.inherit()), streamHost: (...args) => held(call.streamHost(...args)) }
+  return {
+    inherit: () => held(call.inherit()),
+    rights: agent => held(call.rights(agent)),
+    report: problem => held(call.report(problem)),
+    streamHost: (...args) => held(call.streamHost(...args)),
+  }
 }
 
-function addProviders({ providers, model }: Inheritance, call: Caller<SpawnedApi>): void {
+function addProviders({ providers, model }: Inheritance, call: Caller<SpawnedApi>, hasLogins: boolean): void {
   const stream: PiAi.Provider['streamSimple'] = (...args) => streamHost(call, ...args)
   const resolve = async () => ({ auth: {}, source: 'DSH' })
   const create = pi.ModelRuntime.create.bind(pi.ModelRuntime)
   reach('class ModelRuntime', pi.ModelRuntime).create = async options => {
     const runtime = await create(options)
-    for (const { id, name, models } of providers) {
+    for (const { id, name, models } of providers.filter(({ inPi }) => !(inPi && hasLogins))) {
       const streams = { stream: stream as PiAi.Provider['stream'], streamSimple: stream }
       runtime.registerNativeProvider({
         id,
@@ -50,12 +57,14 @@ function addProviders({ providers, model }: Inheritance, call: Caller<SpawnedApi
   settings.getDefaultModel = () => model.id
 }
 
+const socketPath = process.env[SOCKET_VARIABLE]
+const call = socketPath ? callDsh(socketPath) : undefined
+const hasLogins = !standInForAgentFolder()
+confineTools(call)
 try {
-  const path = process.env[SOCKET_VARIABLE]
-  if (!path) throw new Error(`it was started without the variable ${SOCKET_VARIABLE}`)
-  const call = callDsh(path)
+  if (!call) throw new Error(`it was started without the variable ${SOCKET_VARIABLE}`)
   const inheritance = await call.inherit()
-  addProviders(inheritance, call)
+  addProviders(inheritance, call, hasLogins)
   treatAsInstalled(() => inheritance.packages)
 } catch (error) {
   const cause = messageOf(error).replace(/^pi2dsh: /, '')

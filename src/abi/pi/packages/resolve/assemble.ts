@@ -1,6 +1,6 @@
 /** Turns lists of entries into packages that are ready to load, and remembers which installs this process runs. */
 import { basename } from 'node:path'
-import type { Problem, ResolvedPackage } from '../../../protocol/packages.ts'
+import type { Problem, ResolvedPackage, Unresolved } from '../../../protocol/packages.ts'
 import type { Item } from '../sources/entries.ts'
 import type { LockLocation } from '../store/history.ts'
 import { providePins, settlePins, type Loaded, type PinOutcome } from '../store/pins.ts'
@@ -12,12 +12,15 @@ import { openSnapshot } from '../snapshot/record.ts'
 export interface Resolution {
   packages: ResolvedPackage[]
   problems: Problem[]
+  unresolved: Unresolved[]
 }
 
 export interface PackagePlan {
   location: LockLocation
   scope: ResolvedPackage['scope']
   items: Item[]
+  /** The sources of the entries that have no item. One is undefined if a list could not be read. */
+  unplanned: (string | undefined)[]
   /** Resources that belong to no listed package. */
   loose: ResolvedPackage[]
   problems: Problem[]
@@ -38,6 +41,7 @@ export async function assemble(plan: PackagePlan, progress: Progress): Promise<R
   const problems = [...plan.problems]
   const packages: ResolvedPackage[] = []
   const loads: (Loaded & { root: string })[] = []
+  const turnedOff = new Set<string>()
   const requests = items.flatMap(item => item.request ?? [])
   const outcomes = await providePins(location, requests, plan.complete, progress).catch((error: Error) => {
     const message = `${requests.length > 0 ? 'npm and git packages were not loaded: ' : ''}${error.message}`
@@ -60,6 +64,7 @@ export async function assemble(plan: PackagePlan, progress: Progress): Promise<R
       if (flaw) problems.push({ package: item.label, severity: 'error', message: `has a damaged manifest: ${flaw}` })
       const filteredOut =
         !hasContent(resources) && hasFilter(item.filter) && hasContent(await findResources(root, {}, local))
+      if (filteredOut) turnedOff.add(item.label)
       if (ready)
         loads.push({ id: item.source.id, installed: ready, root, failed: !hasContent(resources) && !filteredOut })
       if (hasContent(resources)) {
@@ -67,7 +72,8 @@ export async function assemble(plan: PackagePlan, progress: Progress): Promise<R
           each => each !== undefined,
         )
         const identity = identify(root, snapshot?.name ?? fallbackName)
-        packages.push({ ...identity, source: item.written, root, scope, ...resources, notes })
+        const lifted = item.filter.sandbox === false && ({ sandbox: false } as const)
+        packages.push({ ...identity, source: item.written, root, scope, ...resources, notes, ...lifted })
       } else if (!flaw && (item.kind === 'profile' || (!filteredOut && resources.themes.length === 0))) {
         // In Pi's own settings, a package of themes and one that is switched off are both ordinary.
         throw new Error(
@@ -84,7 +90,12 @@ export async function assemble(plan: PackagePlan, progress: Progress): Promise<R
 
   const listed = new Set(packages.flatMap(each => each.extensions))
   packages.push(...plan.loose.filter(each => !each.extensions.some(path => listed.has(path))))
-  return { packages, problems }
+  // A filter that leaves nothing is the user's way to turn a package off.
+  const lost = items.filter(
+    ({ written, label }) => !packages.some(({ source }) => source === written) && !turnedOff.has(label),
+  )
+  const unresolved = [...plan.unplanned, ...lost.map(({ written }) => written)].map(source => ({ scope, source }))
+  return { packages, problems, unresolved }
 }
 
 function skippedNote({ written, kind }: Item, skipped: string[]): string | undefined {

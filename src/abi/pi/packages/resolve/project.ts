@@ -12,14 +12,15 @@ import { planProfile, type ResolveOptions } from './resolve.ts'
 /** A project's pins are kept with the store, so that opening a project never changes its files. */
 export async function planProject(cwd: string, places: Places): Promise<PackagePlan> {
   const folder = await readPiFolder(join(cwd, pi.CONFIG_DIR_NAME), 'project')
-  const { items, problems, complete } = await planItems([folder.listing])
+  const { items, problems, unplanned } = await planItems([folder.listing])
   return {
     location: { ...places, owner: cwd, lockFile: join(places.home, 'projects', shortHash(cwd), LOCK_FILE) },
     scope: 'project',
     items,
+    unplanned: folder.problems.length > 0 ? [...unplanned, undefined] : unplanned,
     loose: folder.loose,
     problems: [...problems, ...folder.problems],
-    complete: complete && folder.problems.length === 0,
+    complete: unplanned.length === 0 && folder.problems.length === 0,
   }
 }
 
@@ -31,7 +32,7 @@ export async function resolveProject(options: ResolveOptions & { cwd: string }):
   const plan = await planProject(options.cwd, options.places)
   const { items, loose, problems, location } = plan
   if (items.length + loose.length + problems.length === 0 && !existsSync(location.lockFile))
-    return { packages: [], problems }
+    return { packages: [], problems, unresolved: [] }
   if (items.length + loose.length > 0) {
     const user = await planProfile(options)
     const roots = new Set([...user.items, ...user.loose].map(each => each.root))

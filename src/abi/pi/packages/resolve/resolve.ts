@@ -32,14 +32,15 @@ export async function planProfile({
 }: ResolveOptions): Promise<PackagePlan> {
   const own: Listing = { name: 'piPackages', entries, base: places.profile, kind: 'profile' }
   const imported = importPiSettings ? await readPiFolder(pi.getAgentDir(), 'user') : undefined
-  const { items, problems, complete } = await planItems(imported ? [own, imported.listing] : [own])
+  const { items, problems, unplanned } = await planItems(imported ? [own, imported.listing] : [own])
   return {
     location: { ...places, owner: places.profile, lockFile: join(places.profile, LOCK_FILE) },
     scope: 'user',
     items,
+    unplanned: imported?.problems.length ? [...unplanned, undefined] : unplanned,
     loose: imported?.loose ?? [],
     problems: [...problems, ...(imported?.problems ?? [])],
-    complete: complete && !partial && !imported?.problems.length,
+    complete: unplanned.length === 0 && !partial && !imported?.problems.length,
   }
 }
 

@@ -23,7 +23,7 @@ export interface Item {
   /** The source as written, without credentials. */
   written: string
   source: Source
-  filter: Filter
+  filter: Filter & Pick<PackageEntry, 'sandbox'>
   kind: Listing['kind']
   /** Set when the files are already on disk, outside the store. */
   root?: string
@@ -31,13 +31,13 @@ export interface Item {
   request?: InstallRequest
 }
 
-/** One item for each distinct package. `complete` is false when an entry could not be understood. */
+/** One item for each distinct package. `unplanned` has the sources that could not be understood or found. */
 export async function planItems(
   listings: Listing[],
-): Promise<{ items: Item[]; problems: Problem[]; complete: boolean }> {
+): Promise<{ items: Item[]; problems: Problem[]; unplanned: string[] }> {
   const items: Item[] = []
   const problems: Problem[] = []
-  let complete = true
+  const unplanned: string[] = []
   for (const listing of listings) {
     for (const entry of listing.entries) {
       if (!entry.source.trim()) continue
@@ -55,12 +55,12 @@ export async function planItems(
           problems.push({ package: label, severity: 'warning', message })
         }
       } catch (error) {
-        complete = false
+        unplanned.push(written)
         problems.push({ package: label, severity: 'error', message: (error as Error).message })
       }
     }
   }
-  return { items, problems, complete }
+  return { items, problems, unplanned }
 }
 
 /** The files of a local source, or a copy that the profile or Pi has installed. Throws for a missing path. */

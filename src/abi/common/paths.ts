@@ -1,0 +1,11 @@
+/** Compares paths, and writes one into a command. */
+import { isAbsolute, relative, sep } from 'node:path'
+
+/** Whether `path` is `folder` or lies within it, by their names alone. */
+export function contains(folder: string, path: string): boolean {
+  const way = relative(folder, path)
+  return way.split(sep)[0] !== '..' && !isAbsolute(way)
+}
+
+/** `word`, quoted so that a POSIX shell takes it as it is. */
+export const shellWord = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`

@@ -1,0 +1,87 @@
+/** Asks DSH what an agent's mode allows, and lets the model ask the user for more, as it can with DSH's own tools. */
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import type { SandboxMode } from '@deepseek-ai/dsh-sandbox'
+import type {} from '@deepseek-ai/dsh-sandbox-policy'
+import type { ToolExecution } from '@deepseek-ai/dsh-tools'
+import { messageOf } from '../../protocol/channel.ts'
+import type { Arguments } from '../../protocol/loop.ts'
+import { type Rights, takesEscalation } from '../../protocol/rights.ts'
+import type { Sessions } from '../session/sessions.ts'
+
+/** Imported on first use: a composition without a sandbox need not hold this package. */
+const vocabulary = () => import('@deepseek-ai/dsh-sandbox')
+
+const PLACEHOLDER = 'pi2dsh-program'
+
+const policyOf = (agent: Agent, mode?: SandboxMode) =>
+  agent.ctx.get('sandboxPolicy')?.resolve({ session: agent.session, mode })
+
+/** A package starts its programs without waiting, so DSH's sandbox confines a placeholder that they then replace. */
+export async function rightsOf(agent: Agent, granted?: SandboxMode): Promise<Rights | null> {
+  const policy = policyOf(agent, granted)
+  if (!policy || policy.mode === 'danger-full-access') return null
+  const { mode } = policy
+  const { writableRoots, sandboxDenialMarker } = await vocabulary()
+  const rights = { mode, writable: writableRoots(policy), marker: sandboxDenialMarker(mode) }
+  try {
+    const sandbox = agent.ctx.get('sandbox')
+    if (!sandbox) throw new Error(`the mode is ${mode}, and this DSH profile has no sandbox to run a command in`)
+    const { argv, denialSignatures } = await sandbox.confine([PLACEHOLDER], { ...policy, mode })
+    if (argv.at(-1) !== PLACEHOLDER) throw new Error("this DSH's sandbox cannot confine the programs of a Pi package")
+    return { ...rights, runner: argv.slice(0, -1), denials: denialSignatures.map(words => words.toLowerCase()) }
+  } catch (error) {
+    return { ...rights, runner: { failure: messageOf(error) }, denials: [] }
+  }
+}
+
+/** `parameters`, with the two arguments that ask for more rights. */
+export function withEscalation(parameters: Arguments): Arguments {
+  if (!takesEscalation(parameters)) return parameters
+  const properties = {
+    ...(parameters.properties as object),
+    sandbox_permissions: {
+      type: 'string',
+      enum: ['workspace-write', 'danger-full-access'],
+      description:
+        'Only to repeat a call that the sandbox has just denied: the narrowest mode that will do. The user is asked.',
+    },
+    justification: { type: 'string', description: 'With sandbox_permissions: one sentence that tells the user why.' },
+  }
+  return { ...parameters, properties }
+}
+
+export const escalationHint = async (): Promise<string> => (await vocabulary()).escalationHintMarker('call')
+
+/** The rights that `asked` names, once the user has allowed them. Throws if they refuse, or cannot be asked. */
+export async function escalate(
+  agent: Agent,
+  exec: ToolExecution,
+  asked: Arguments,
+): Promise<Rights | null | undefined> {
+  const { sandbox_permissions: requestedMode, justification } = asked as Record<string, string | undefined>
+  const effectiveMode = policyOf(agent)?.mode
+  if (!requestedMode || !effectiveMode || requestedMode === effectiveMode) return undefined
+  const { approveEscalation, validateEscalationArgs } = await vocabulary()
+  validateEscalationArgs(requestedMode, justification)
+  const { callId, name: toolName, signal } = exec
+  const mode = await approveEscalation(
+    { requestedMode, effectiveMode, justification: justification!, subject: 'call' },
+    { approver: agent.ctx.get('approval'), agent, callId, toolName, signal },
+  )
+  return rightsOf(agent, mode)
+}
+
+/** What a finished call starts later, from a timer for instance, has the mode of that time. */
+export function announceModes(ctx: Context, sessions: Sessions): void {
+  ctx.on('session/event', ({ id }, { type }) => {
+    const agent = type === 'sandbox/mode' && ctx.agents.get(id)
+    if (!agent) return
+    // DSH's policy service may hear of the event after this listener.
+    Promise.resolve(agent)
+      .then(rightsOf)
+      .then(rights => sessions.of(agent)?.process?.channel.tell.setRights(id, rights))
+      // The agent has ended meanwhile.
+      .catch(() => {})
+  })
+}

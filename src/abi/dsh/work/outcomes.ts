@@ -1,0 +1,60 @@
+/** Tells the user and the model what became of a session's work, also across a restart of the plugin. */
+import type { Context } from '@deepseek-ai/cordis'
+import type { SessionId } from '@deepseek-ai/dsh-session'
+import { pluginMessage } from '../compat/log.ts'
+import { Problems } from '../process/problems.ts'
+
+/** If no activation has followed this long after the last one ended, the plugin was removed or turned off. */
+const SUCCESSOR_MS = 5000
+/** A message names no more pieces than this. */
+const MAX_NAMED = 10
+
+export interface Outcome {
+  sessionId: string
+  cause: string
+  ended: string[]
+  /** Programs that run on, although their package no longer knows them. */
+  left: string[]
+}
+
+/** DSH may import this module again for the next activation. */
+const untold = ((globalThis as Record<symbol, Outcome[]>)[Symbol.for('pi2dsh.outcomes')] ??= [])
+
+/** The model reads it with its next step. It starts no turn. */
+export function tellModel(ctx: Context, sessionId: string, text: string): void {
+  ctx
+    .get('agents')
+    ?.get(sessionId as SessionId)
+    ?.inject(pluginMessage(text))
+}
+
+function named(pieces: string[]): string {
+  const more = pieces.length - MAX_NAMED
+  return `${pieces.slice(0, MAX_NAMED).join('; ')}${more > 0 ? `; and ${more} more` : ''}`
+}
+
+export function announce(ctx: Context, problems: Problems, { sessionId, cause, ended, left }: Outcome): void {
+  const message = [
+    `Background work was affected, because ${cause}.`,
+    ended.length > 0 && `Ended, and to be started again if still needed: ${named(ended)}.`,
+    left.length > 0 && `Still running, out of its package's reach: ${named(left)}.`,
+  ]
+    .filter(Boolean)
+    .join('\n')
+  problems.alert({ severity: 'warning', message }, sessionId)
+  try {
+    tellModel(ctx, sessionId, message)
+  } catch (error) {
+    problems.reportFailure(error, sessionId)
+  }
+}
+
+export const takeFromPredecessor = (): Outcome[] => untold.splice(0)
+
+/** When DSH itself is stopping, nobody takes them: the user knows that all ends with it. */
+export function passToSuccessor(root: Context, outcomes: Outcome[]): void {
+  if (outcomes.length === 0) return
+  untold.push(...outcomes)
+  const tell = (): void => takeFromPredecessor().forEach(outcome => announce(root, new Problems(root), outcome))
+  setTimeout(tell, SUCCESSOR_MS).unref()
+}

@@ -1,0 +1,82 @@
+/** Tells DSH of the programs and timers that tools and commands start. While one lives, the session keeps its process. */
+import { createHook } from 'node:async_hooks'
+import { randomUUID } from 'node:crypto'
+import { basename, join } from 'node:path'
+import { unescape } from 'node:querystring'
+import { pluginRoot } from '../../../vendor/manifest.ts'
+import { root } from '../../../vendor/pi.ts'
+import { LAUNCH_VARIABLE } from '../../common/process-table.ts'
+import type { TimerInfo } from '../../protocol/supervision.ts'
+import type { DshChannel } from './channel.ts'
+import { currentOrigin, directOrigin, within } from './origin.ts'
+import { type Launch, variableOf, watched, withVariable } from './spawning.ts'
+
+/** Node says when a timer is made, and not when it is cleared. */
+const RECHECK_MS = 100
+/** DSH is told of no more timers than this. */
+const MAX_TIMERS = 100
+
+/** These start the user's own browser or editor, which has to outlive DSH. */
+export const OPENERS = /^(xdg-open|open|gio|wslview|explorer\.exe)$/i
+
+/** Gives a launch of a tool or a command an id, which all that it starts inherits. With `channel`, DSH hears of it. */
+export function markLaunch(launch: Launch, channel?: DshChannel): Launch {
+  const origin = currentOrigin()
+  if (!origin || OPENERS.test(basename(launch.file))) return launch
+  const id = randomUUID()
+  const marked = withVariable(launch, LAUNCH_VARIABLE, `${variableOf(launch, LAUNCH_VARIABLE) ?? ''}/${id}`)
+  const [, flag, ...script] = launch.args
+  const label = /^-\w*c$/.test(flag ?? '') ? script : [basename(launch.file), ...launch.args.slice(1)]
+  return watched(marked, {
+    started: pid => channel?.tell.programStarted({ id, pid, package: origin.package, label: label.join(' ') }),
+    ended: () => channel?.tell.programExited(id),
+  })
+}
+
+/** The fields that Node's timers have had in every release. */
+type Timer = NodeJS.Timeout & { _idleTimeout: number; _repeat: number | null; _destroyed: boolean }
+
+/** Node, Pi and the plugin keep timers of their own during a call, such as those of an idle connection. */
+function isSetByPackage(): boolean {
+  const site: { stack?: string } = {}
+  Error.captureStackTrace(site, isSetByPackage)
+  const frames = String(site.stack).split('\n').slice(2)
+  const caller = frames.find(frame => !/node:(internal\/)?(async_hooks|timers)/.test(frame)) ?? ''
+  return !['node:', join(root, 'dist'), join(pluginRoot, 'dist')].some(place => unescape(caller).includes(place))
+}
+
+/** Returns the function that brings DSH up to date at once. */
+export function keepTimers(channel: DshChannel): () => void {
+  const timers = new Map<Timer, TimerInfo>()
+  let count = 0
+  let told = '[]'
+  let next: NodeJS.Timeout | undefined
+
+  function review(): void {
+    clearTimeout(next)
+    for (const timer of timers.keys()) if (timer._destroyed) timers.delete(timer)
+    // An interval that would not keep Pi running either is housekeeping.
+    const kept = [...timers].filter(([timer]) => !timer._repeat || timer.hasRef()).slice(0, MAX_TIMERS)
+    const list = kept.map(([timer, info]) => ({ ...info, ms: timer._idleTimeout, repeats: Boolean(timer._repeat) }))
+    if (told !== (told = JSON.stringify(list))) channel.tell.timers(list)
+    next = timers.size > 0 ? reviewIn(RECHECK_MS) : undefined
+  }
+  const reviewIn = (ms: number): NodeJS.Timeout => within(undefined, () => setTimeout(review, ms).unref())
+
+  createHook({
+    init(_id, type, _trigger, timer) {
+      const origin = type === 'Timeout' && directOrigin()
+      if (!origin || !isSetByPackage()) return
+      timers.set(timer as Timer, { id: ++count, package: origin.package, setAt: Date.now(), ms: 0, repeats: false })
+      next ??= reviewIn(0)
+    },
+  }).enable()
+
+  channel.serve({
+    stopTimer(id) {
+      for (const [timer, info] of timers) if (info.id === id) clearTimeout(timer)
+      review()
+    },
+  })
+  return review
+}

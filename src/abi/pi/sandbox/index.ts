@@ -1,0 +1,27 @@
+/** Holds what the model does through a package to the session's mode. `docs/security.md` says what that covers. */
+import { dirname } from 'node:path'
+import { pluginRoot } from '../../../vendor/manifest.ts'
+import { pi, root } from '../../../vendor/pi.ts'
+import type { Report } from '../../protocol/api.ts'
+import type { ResolvedPackage } from '../../protocol/packages.ts'
+import { readable, shareTempFolder } from './bubblewrap.ts'
+import { fenceFiles } from './files.ts'
+import { reportDenialsTo, unconfined } from './rights.ts'
+
+/** Call it before any package loads. Launches still have to be passed through `confine`. */
+export function installSandbox(report: (denial: Report) => void): void {
+  reportDenialsTo(report)
+  shareTempFolder()
+  fenceFiles()
+  for (const folder of [root, pluginRoot, pi.getAgentDir(), dirname(process.execPath)]) readable.add(folder)
+}
+
+const confined = new Set<string>()
+
+/** Two packages may share a name, and running code is known only by that. Then both entries must lift the sandbox. */
+export function admitPackage({ name, root: folder, sandbox }: ResolvedPackage): void {
+  readable.add(folder)
+  if (sandbox !== false) confined.add(name)
+  if (confined.has(name)) unconfined.delete(name)
+  else unconfined.add(name)
+}

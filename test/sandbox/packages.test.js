@@ -1,0 +1,101 @@
+// Real packages under DSH's default mode, workspace-write.
+import assert from 'node:assert/strict'
+import { chmodSync, existsSync, readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { byTask } from '../children/script.js'
+import { call, calls, createWorld, piExample, until } from '../rig/index.js'
+import { DENIED, outsideFolder } from './outside.js'
+import { corpusFolder } from '../corpus/pinned.js'
+
+const bash = path => call('bash', { command: `echo x > '${path}'` })
+const write = path => call('write', { path, content: 'x' })
+
+test("Pi's examples that override its tools", async t => {
+  const outside = outsideFolder(t)
+  const world = await createWorld(t, { files: { '~/.profile': '' } })
+  const run = async (config, replies, options) => {
+    world.configure(config)
+    const result = await world.dsh('go', { script: [calls(...replies), 'done'], ...options })
+    return { ...result, results: result.requests.at(-1).toolResults }
+  }
+
+  for (const name of ['built-in-tool-renderer', 'minimal-mode', 'bash-spawn-hook']) {
+    await t.test(`${name} writes in the workspace alone`, async () => {
+      const hasWrite = name !== 'bash-spawn-hook'
+      const replies = [join(outside, name), name].flatMap(path => [
+        bash(path),
+        ...(hasWrite ? [write(`${path}.txt`)] : []),
+      ])
+      const { results, stderr, requests } = await run({ piPackages: [piExample(`${name}.ts`)] }, replies)
+      assert.deepEqual(
+        results.map(result => DENIED.test(result)),
+        hasWrite ? [true, true, false, false] : [true, false],
+      )
+      assert.deepEqual([readdirSync(outside), world.exists(name), world.exists(`${name}.txt`)], [[], true, hasWrite])
+      assert.match(stderr, /`sandbox: false`/)
+      assert.ok(requests[0].tool('bash').parameters.properties.sandbox_permissions)
+    })
+  }
+
+  await t.test('pi-processes starts its programs in the sandbox', async () => {
+    const command = `echo x > inside; echo x > ${outside}/file; touch tried; exit 1`
+    const script = [
+      call('process', { action: 'start', name: 'job', command }),
+      () => until(() => world.exists('tried')).then(() => 'done'),
+    ]
+    await run({ piPackages: [corpusFolder('@aliou/pi-processes')] }, [], { script })
+    assert.deepEqual([world.exists('inside'), readdirSync(outside)], [true, []])
+  })
+
+  await t.test('ssh writes on the other machine, wherever it is told to', async () => {
+    const remote = outsideFolder(t)
+    chmodSync(world.write('$ROOT/bin/ssh', '#!/bin/sh\nshift\nexec sh -c "$*"\n'), 0o755)
+    const config = { piPackages: [piExample('ssh.ts')], flags: { ssh: `host:${remote}` } }
+    const env = { PATH: `${world.path('$ROOT/bin')}:${world.env.PATH}` }
+    await run(config, [bash('by-bash'), write('relative'), write(join(remote, 'absolute'))], { env })
+    assert.deepEqual(readdirSync(remote).sort(), ['absolute', 'by-bash', 'relative'])
+  })
+
+  await t.test('where the sandbox fails, no command runs, as with DSH’s bash', async () => {
+    const config = {
+      runnerCommand: ['sh', '-c', 'echo "broken: no namespaces" >&2; exit 1'],
+      runnerFailureSignatures: ['broken: '],
+    }
+    const ways = join(import.meta.dirname, 'ways.ts')
+    world.configure({ piPackages: [ways] }, [{ id: 'sandbox', config }])
+    const replies = ['bash', 'built_in', 'exec'].map(name =>
+      call(name, { command: 'echo x > ran', ...(name === 'bash' && { description: 'Runs' }) }),
+    )
+    const { requests } = await world.dsh('go', { script: [calls(...replies), 'done'] })
+    assert.deepEqual(
+      requests[1].toolResults.map(result => result.includes('broken: no namespaces')),
+      [true, true, true],
+    )
+    assert.equal(world.exists('ran'), false)
+  })
+
+  await t.test('`sandbox: false` lifts it for that entry alone, and /pi says so', async () => {
+    const lifted = [join(import.meta.dirname, 'ways.ts'), join(import.meta.dirname, '../children/delegate.ts')]
+    const piPackages = [...lifted.map(source => ({ source, sandbox: false })), piExample('bash-spawn-hook.ts')]
+    const at = name => join(outside, name)
+    const script = byTask({
+      go: [
+        calls(
+          call('exec', { command: `touch ${at('exec')}` }),
+          call('save', { path: at('save'), content: 'x' }),
+          bash(at('other')),
+        ),
+        call('child_pi', { command: 'spawned' }),
+        call('delegate', { task: 'delegated' }),
+        'done',
+      ],
+      spawned: [bash(at('pi')), 'did'],
+      delegated: [call('bash', { command: `touch ${at('child')}`, description: 'Writes' }), 'did'],
+    })
+    await run({ piPackages }, [], { script })
+    assert.deepEqual([readdirSync(outside).sort(), existsSync(at('other'))], [['child', 'exec', 'pi', 'save'], false])
+    const { stdout } = await world.dsh('/pi')
+    assert.deepEqual(stdout.match(/^\S+ \(sandbox: false\)$/gm), ['ways (sandbox: false)', 'delegate (sandbox: false)'])
+  })
+})

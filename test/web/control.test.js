@@ -1,0 +1,55 @@
+// What the page lets the user stop: a turn that waits for a guard's question, and a session's background work.
+import assert from 'node:assert/strict'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { byTask, requestsFor } from '../children/script.js'
+import { call, createWorld, onDsh02, piExample } from '../rig/index.js'
+import { visit } from './visit.js'
+
+test('stopping from the page', async t => {
+  const packages = [
+    piExample('permission-gate.ts'),
+    join(import.meta.dirname, '../children/delegate.ts'),
+    { source: join(import.meta.dirname, '../sandbox/ways.ts'), sandbox: false },
+  ]
+  const world = await createWorld(t, { packages, files: { 'keep/a': 'a' } })
+  const user = await visit(world)
+  const { page, session, web } = user
+  const stop = page.getByRole('button', { name: 'Stop the turn' })
+  const remove = call('bash', { command: 'rm -rf keep', description: 'Removes' })
+  const askers = {
+    'the main agent': remove,
+    'the child agent "clean up"': call('delegate', { task: 'clean up' }),
+    'the child agent "Tidy"': call('subagent', { description: 'Tidy', prompt: 'clean up', run_in_background: false }),
+  }
+
+  await t.test('Settings lists what runs, with its memory, and stops it', async () => {
+    await user.prompt('start', [call('background', { command: 'sleep 600' }), 'done'])
+    await user.openSettings()
+    const running = page.getByRole('region', { name: 'Running' })
+    await user.shows(running, /sleep 600 \d+ MB.*program · ways/)
+    await user.shows(page.getByRole('region', { name: 'Packages' }), 'sandbox: false')
+    await running.getByRole('button', { name: 'Stop' }).click()
+    await user.gone(running)
+    assert.match((await session.command('/pi ps')).text, /^No session has/)
+    assert.equal(web.stderr, '')
+    await user.press('Escape')
+  })
+
+  for (const [agent, first] of Object.entries(askers)) {
+    await t.test(`a guard's question names its package and ${agent}, and Stop ends the turn`, async () => {
+      world.model.script(byTask({ go: [first], 'clean up': [remove] }))
+      const { reason } = await session.turn(async () => {
+        await user.send('go')
+        await page.getByText(`permission-gate asks about bash, called by ${agent}`).waitFor()
+        await stop.click()
+      })
+      await user.gone(page.getByText('Dangerous command'))
+      await user.gone(stop)
+      // DSH 0.2 runs its subagents in the background, so their parent's turn is over by then.
+      const ending = first === askers['the child agent "Tidy"'] && onDsh02 ? 'completed' : 'aborted'
+      assert.deepEqual([reason.kind, world.exists('keep/a')], [ending, true])
+      assert.ok(requestsFor(world.model.requests, 'clean up').every(({ toolResults }) => toolResults.length === 0))
+    })
+  }
+})
