@@ -1,7 +1,7 @@
 /** The Cordis plugin that DSH loads for the `pi2dsh` row. */
 import type { Context } from '@deepseek-ai/cordis'
 import { placesOf } from './abi/dsh/compat/profile.ts'
-import { missingSeams } from './abi/dsh/compat/probe.ts'
+import { missingApis } from './abi/dsh/compat/probe.ts'
 import { dropEarly } from './abi/dsh/process/launch.ts'
 import { refuseTools, refuseTurns } from './abi/dsh/safety/refusal.ts'
 import { isSecondRow, rowMistakes } from './abi/dsh/safety/row-mistakes.ts'
@@ -39,7 +39,7 @@ export async function apply(ctx: Context, config: Settings): Promise<void> {
   // The first row says what is wrong. This covers the case that the user then turns that one off.
   if (isSecondRow(ctx))
     return refuseTools(ctx, () => 'pi2dsh: two rows started the plugin; remove one of them and restart DSH')
-  const missing = missingSeams(ctx)
+  const missing = missingApis(ctx)
   if (missing.length > 0) return standDown(ctx, config, `this DSH has no ${missing.join(', ')}`)
   let load: () => Promise<void>
   try {

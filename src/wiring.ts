@@ -77,7 +77,7 @@ export function wire(ctx: Context, config: Config): () => Promise<void> {
   const setAside = new SetAside(ctx, problems, name => guards.has(name))
   const pool = new Pool({ ctx, problems, logs, setAside, nodePath, loadOptions })
   const work = new Work(ctx, problems)
-  const hostState = (id: string) => loops.get(id)!.restart()
+  const hostState = (id: string) => loops.get(id)!.stateForNewProcess()
   const sessions = new Sessions({
     ctx,
     pool,

@@ -33,7 +33,7 @@ test('a host without some services turns off what needs them, and the rest works
   )
 })
 
-test('a host without a seam that every package needs says so, and boots', async t => {
+test('a host without an API that every package needs says so, and boots', async t => {
   const world = await createWorld(t, {
     packages: [piExample('hello.ts')],
     files: {

@@ -5,7 +5,7 @@ import { connect, createServer } from 'node:net'
 import { test } from 'node:test'
 import { LimitedChannel } from '../../src/abi/dsh/process/limited-channel.ts'
 import { Channel } from '../../src/abi/protocol/channel.ts'
-import { linePort } from '../../src/abi/protocol/line-port.ts'
+import { lineTransport } from '../../src/abi/protocol/line-transport.ts'
 
 async function pair(t) {
   const server = createServer().listen(0, '127.0.0.1')
@@ -14,8 +14,8 @@ async function pair(t) {
   const [near] = await once(server, 'connection')
   t.after(() => [near.destroy(), far.destroy(), server.close()])
   const garbage = Promise.withResolvers()
-  const dsh = new LimitedChannel(linePort(near, garbage.resolve), assert.fail)
-  return { dsh, pi: new Channel(linePort(far, assert.fail)), far, garbage: garbage.promise }
+  const dsh = new LimitedChannel(lineTransport(near, garbage.resolve), assert.fail)
+  return { dsh, pi: new Channel(lineTransport(far, assert.fail)), far, garbage: garbage.promise }
 }
 
 test('text of any kind crosses whole', async t => {

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { configureHttp } from '../../vendor/internals.ts'
 import { pi, root } from '../../vendor/pi.ts'
 import type { LoadOptions, LoadReport } from '../protocol/api.ts'
-import { linePort } from '../protocol/line-port.ts'
+import { lineTransport } from '../protocol/line-transport.ts'
 import { CHANNEL_FD } from '../protocol/supervision.ts'
 import { serveChildren } from './children/index.ts'
 import { serveSpawned } from './children/spawn/parent.ts'
@@ -54,7 +54,7 @@ const socket = new Socket({ fd: CHANNEL_FD })
 const exit = process.exit.bind(process)
 const leave = (): void => void settleLogins().finally(() => exit())
 socket.on('end', leave).on('close', leave)
-const channel = new DshChannel(linePort(socket, () => exit(1)))
+const channel = new DshChannel(lineTransport(socket, () => exit(1)))
 
 beforeSpawn(launch => confine(markLaunch(ownIfDetached(launch), channel)))
 const reviewTimers = keepTimers(channel)

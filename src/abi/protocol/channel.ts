@@ -9,7 +9,7 @@ import { type BirpcReturn, createBirpc } from 'birpc'
 /** The largest message, in UTF-16 code units of JSON. The sender refuses a larger one. */
 export const MAX_MESSAGE_LENGTH = 64 * 1024 * 1024
 
-export interface Port {
+export interface Transport {
   send(message: string): void
   onMessage(listener: (message: string) => void): void
 }
@@ -74,7 +74,7 @@ export class Channel<Remote extends object, Local extends object> {
   private nextHandle = 0
   private closedBy: Error | undefined
 
-  constructor(port: Port) {
+  constructor(transport: Transport) {
     this.rpc = createBirpc<Wire, Wire>(
       {
         call: (name, args) => this.answer(name, args),
@@ -82,8 +82,8 @@ export class Channel<Remote extends object, Local extends object> {
         callback: (id, json) => this.callbacks.get(id)?.(...(JSON.parse(json) as unknown[])),
       },
       {
-        post: (message: string) => port.send(message),
-        on: listener => port.onMessage(listener),
+        post: (message: string) => transport.send(message),
+        on: listener => transport.onMessage(listener),
         serialize: JSON.stringify,
         deserialize: JSON.parse,
         timeout: -1,

@@ -2,7 +2,7 @@
  * The calls that keep Pi's agent loop in step with DSH's.
  *
  * DSH drives. Pi's real loop runs beside it, and waits at two points: before each request, and after each turn's tools.
- * It takes the model's answer and the results of native tools from DSH, so Pi's own code emits every event.
+ * It takes the model's answer and the results of native tools from DSH, so Pi's own code emits the loop's events.
  *
  * A message about a turn names it by DSH's number, so that the receiver can tell one that is late. `state.ts` in each
  * side's `loop/` says what each message does in each phase.
@@ -96,7 +96,7 @@ export interface ContextRewrite {
 export interface RequestPlan {
   system: PromptParts
   rewrite?: ContextRewrite
-  /** Which optional seams have a handler. */
+  /** Which optional events have a handler. */
   hooks: Record<'deltas' | 'messageEnd' | 'payload' | 'headers' | 'response' | 'streamEvents', boolean>
 }
 

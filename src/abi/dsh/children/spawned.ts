@@ -8,7 +8,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Channel } from '../../protocol/channel.ts'
 import type { Inheritance, SpawnedApi } from '../../protocol/children.ts'
-import { linePort } from '../../protocol/line-port.ts'
+import { lineTransport } from '../../protocol/line-transport.ts'
 import { streamHost } from '../models/host-routes.ts'
 import type { ExtensionProcess } from '../process/process.ts'
 import type { Context } from '@deepseek-ai/cordis'
@@ -41,7 +41,7 @@ export function serveSpawned(ctx: Context, problems: Problems, sessions: Session
   }
 
   const server = createServer(socket => {
-    const channel = new Channel<object, SpawnedApi>(linePort(socket, () => socket.destroy()))
+    const channel = new Channel<object, SpawnedApi>(lineTransport(socket, () => socket.destroy()))
     channel.serve({
       inherit,
       rights,

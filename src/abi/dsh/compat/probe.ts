@@ -3,8 +3,8 @@ import type { Context } from '@deepseek-ai/cordis'
 import { createScope, renderPrompt } from './port/imports.ts'
 
 /** The names of the things that are missing. */
-export function missingSeams(ctx: Context): string[] {
-  const seams = {
+export function missingApis(ctx: Context): string[] {
+  const apis = {
     'createScope of dsh-scope': createScope,
     'renderPrompt of dsh-system-prompt': renderPrompt,
     'agents.get': ctx.agents.get,
@@ -16,5 +16,5 @@ export function missingSeams(ctx: Context): string[] {
     'tools.restrict': ctx.tools.restrict,
     'tools.schemas': ctx.tools.schemas,
   }
-  return Object.entries(seams).flatMap(([name, seam]) => (typeof seam === 'function' ? [] : [name]))
+  return Object.entries(apis).flatMap(([name, api]) => (typeof api === 'function' ? [] : [name]))
 }

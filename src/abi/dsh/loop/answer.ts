@@ -103,7 +103,7 @@ export async function* streamAnswer(attempt: Attempt): AsyncIterable<StreamChunk
       tickets.push([block.id, ticket])
       const args = shown === original ? block.arguments : JSON.stringify(shown.arguments)
       const call: ShownCall = { ...block, id: ticket as CallId, name: shown.name, arguments: args }
-      call.argumentsError = tools.flawOf(original)
+      call.argumentsError = tools.missingArgument(original)
       unsent.push({ ...chunk, block: call })
     } else unsent.push(chunk)
     if (deltas || first || chunk.type === 'block-end') send()

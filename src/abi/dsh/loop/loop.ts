@@ -105,7 +105,7 @@ export class DshLoop {
   }
 
   /** DSH's whole state, for a loop that is starting. */
-  async restart(): Promise<HostState> {
+  async stateForNewProcess(): Promise<HostState> {
     this.dispatch({ type: 'process-opened' })
     this.reader.forget()
     return this.reader.changes(await this.reader.assemble())

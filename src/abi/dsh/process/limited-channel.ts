@@ -2,7 +2,7 @@
 import { redact } from '../../common/secrets.ts'
 import { Quota } from '../../common/quota.ts'
 import type { DshApi, Notice, PiApi, Report } from '../../protocol/api.ts'
-import { Channel, type Port, type Server } from '../../protocol/channel.ts'
+import { Channel, type Transport, type Server } from '../../protocol/channel.ts'
 
 /** How many cancellable calls of one kind, such as dialogs, a process may have open. */
 const MAX_OPEN_CALLS = 256
@@ -33,8 +33,8 @@ export class LimitedChannel extends Channel<PiApi, DshApi> {
   private readonly notices = new Quota(500, 8)
   private readonly onFlood: (problem: Report) => void
 
-  constructor(port: Port, onFlood: (problem: Report) => void) {
-    super(port)
+  constructor(transport: Transport, onFlood: (problem: Report) => void) {
+    super(transport)
     this.onFlood = onFlood
     const call = new Proxy(this.call as unknown as Record<string, Method>, {
       get: (methods, name: string) => (name === 'ping' || name === 'then' ? methods[name] : this.sent(name, methods)),

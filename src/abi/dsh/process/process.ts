@@ -5,7 +5,7 @@ import type { Duplex, Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Logs, SHARED_LOG } from '../../common/logs.ts'
 import type { Contributions, LoadOptions, LoadReport } from '../../protocol/api.ts'
-import { linePort } from '../../protocol/line-port.ts'
+import { lineTransport } from '../../protocol/line-transport.ts'
 import { CHANNEL_FD, SHUTDOWN_MS } from '../../protocol/supervision.ts'
 import { LimitedChannel } from './limited-channel.ts'
 import type { Marker } from './marker.ts'
@@ -110,7 +110,7 @@ export class ExtensionProcess {
     this.marker = marker
     this.socket = child.stdio[CHANNEL_FD] as Duplex
     this.channel = new LimitedChannel(
-      linePort(this.socket, () => this.end(faultOf(this.running(), 'sent DSH something that is no message'))),
+      lineTransport(this.socket, () => this.end(faultOf(this.running(), 'sent DSH something that is no message'))),
       problem => problems.report(problem, this.sessionId),
     )
     this.channel.serve({

@@ -6,24 +6,24 @@
 import { randomUUID } from 'node:crypto'
 import type { Message } from '@deepseek-ai/dsh-llm'
 import { isHostContext } from '../compat/log.ts'
-import { isOurSource, type Log, type Row } from './log.ts'
+import { isOurSource, type Log, type LogLine } from './log.ts'
 import { citedBy, renumbered } from './positions.ts'
 
-const isStep = ({ type }: Row): boolean => type === 'step/start'
-const isMessage = ({ type }: Row): boolean => type === 'user/message'
+const isStep = ({ type }: LogLine): boolean => type === 'step/start'
+const isMessage = ({ type }: LogLine): boolean => type === 'user/message'
 
 /** A run that ends before its first request leaves the user's prompt and DSH's context, which bear no mark of ours. */
-function isOurs({ data }: Row, ranHere: boolean): boolean {
+function isOurs({ data }: LogLine, ranHere: boolean): boolean {
   if (isOurSource(data.source)) return true
   return ranHere && (data.source?.kind === 'user' || isHostContext(data as unknown as Message))
 }
 
 /** Adds a step in which nothing is asked of the model, to a log that has none. */
-function withStep(rows: Row[]): Row[] {
+function withStep(rows: LogLine[]): LogLine[] {
   const last = rows.findLast(({ type }) => type === 'turn/start' || type === 'turn/end')
   const isOpen = last?.type === 'turn/start'
   const turn = (last?.data.turn ?? 0) + (isOpen ? 0 : 1)
-  const row = (type: string, data: object): Row => ({ type, time: rows.at(-1)!.time, data: { turn, ...data } })
+  const row = (type: string, data: object): LogLine => ({ type, time: rows.at(-1)!.time, data: { turn, ...data } })
   const step = [row('step/start', { step: 1 }), row('step/end', { step: 1 })]
   if (isOpen) return [...rows, ...step]
   return [...rows, row('turn/start', {}), ...step, row('turn/end', { reason: { kind: 'completed' } })]
@@ -33,7 +33,7 @@ function withStep(rows: Row[]): Row[] {
  * An empty system prompt, to stand first. The real one stays where it is, because a compaction may have summarized it
  * along with its neighbours. Format 0 has no such message: the migration adds one at this place.
  */
-function headFor({ time, data }: Row, format: number): Row[] {
+function headFor({ time, data }: LogLine, format: number): LogLine[] {
   if (format === 0) return []
   const source = format < 4 ? { kind: 'plugin', plugin: '@deepseek-ai/dsh-system-prompt' } : { kind: 'system-prompt' }
   const message = { id: randomUUID(), role: 'system', content: [], source }
@@ -41,9 +41,9 @@ function headFor({ time, data }: Row, format: number): Row[] {
 }
 
 /** The messages, and what cannot stay ahead of them: their compactions, and whatever cites a row that moves. */
-function splitMoving(early: Row[], format: number): { staying: Row[]; moving: Row[] } {
-  const staying: Row[] = []
-  const moving: Row[] = []
+function splitMoving(early: LogLine[], format: number): { staying: LogLine[]; moving: LogLine[] } {
+  const staying: LogLine[] = []
+  const moving: LogLine[] = []
   for (const row of early) {
     const cites = citedBy(row, format).some(cited => moving.some(({ seq }) => seq === cited))
     // The last title is the session's.

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import { link, readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { constants, zstdCompressSync, zstdDecompressSync } from 'node:zlib'
-import type { Header, Log, Row } from './log.ts'
+import type { Header, Log, LogLine } from './log.ts'
 
 const isCompressed = (path: string): boolean => path.endsWith('.zstd')
 
@@ -23,7 +23,7 @@ function decompress(bytes: Buffer): Buffer {
 export function decodeLog(path: string, bytes: Buffer): Log {
   const lines = (isCompressed(path) ? decompress(bytes) : bytes).toString().split('\n').slice(0, -1)
   const [header, ...rows] = lines.map((line): unknown => JSON.parse(line))
-  return { header: header as Header, rows: rows as Row[] }
+  return { header: header as Header, rows: rows as LogLine[] }
 }
 
 export function encodeLog(path: string, { header, rows }: Log): Buffer {

@@ -26,7 +26,7 @@ export interface Data {
   inserted?: { source: Source }[]
 }
 
-export interface Row {
+export interface LogLine {
   type: string
   seq?: number
   time?: number
@@ -41,14 +41,14 @@ export interface Row {
 
 export interface Log {
   header: Header
-  rows: Row[]
+  rows: LogLine[]
 }
 
 export const linesOf = ({ header, rows }: Log): object[] => [header, ...rows]
 
-export const seqOf = (row: Row): number | undefined => row.seq ?? row.seq0
+export const seqOf = (row: LogLine): number | undefined => row.seq ?? row.seq0
 
-export const eventCount = ({ seq0, data }: Row): number =>
+export const eventCount = ({ seq0, data }: LogLine): number =>
   seq0 === undefined ? 1 : ((data.texts ?? data.args) as unknown[]).length
 
 export const isOurSource = (source: Source | undefined): boolean =>

@@ -1,6 +1,6 @@
 /** What the plugin put into events of format 0 that DSH's migration does not take. No event changes its position. */
 import { PLUGIN } from '../../convert/messages.ts'
-import { type Data, isOurSource, type Log, type Row, type Source } from './log.ts'
+import { type Data, isOurSource, type Log, type LogLine, type Source } from './log.ts'
 
 /** The side file has these two as well. */
 function withPlainSource<T extends { source?: Source }>(message: T): T {
@@ -9,7 +9,7 @@ function withPlainSource<T extends { source?: Source }>(message: T): T {
   return { ...message, source }
 }
 
-function plainSources(row: Row): Row {
+function plainSources(row: LogLine): LogLine {
   const { type, data } = row
   if (type === 'user/message') return { ...row, data: withPlainSource(data) }
   if (type !== 'agent/inbox/spliced') return row
@@ -17,7 +17,7 @@ function plainSources(row: Row): Row {
 }
 
 /** The two versions say the same about a child that answers once, as ours do. */
-function currentDescriptor(row: Row): Row {
+function currentDescriptor(row: LogLine): LogLine {
   const { type, data } = row
   const isOld = type === 'subagent/descriptor' && data.provider === PLUGIN && data.version === 2
   return isOld ? { ...row, data: { ...data, version: 3 } } : row
@@ -33,14 +33,14 @@ function withWholeCounts(holder: Data): Data {
 }
 
 /** A package's provider may estimate its counts. DSH compares those of an answer with those of its chunks. */
-function wholeTokens(row: Row): Row {
+function wholeTokens(row: LogLine): LogLine {
   const { type, data } = row
   if (type === 'assistant/chunk') return { ...row, data: { ...data, chunk: withWholeCounts(data.chunk as Data) } }
   return { ...row, data: withWholeCounts(data) }
 }
 
 /** A provider may stream a call's arguments before it knows the id. DSH takes such chunks only one to a row. */
-function unpackedIfNameless(row: Row): Row[] {
+function unpackedIfNameless(row: LogLine): LogLine[] {
   if (row.type !== 'tool-call-chunks' || row.data.id !== '') return [row]
   const { turn, step, dt, args, ...call } = row.data as Data & { dt: number[]; args: string[] }
   let time = row.time0!
@@ -52,7 +52,7 @@ function unpackedIfNameless(row: Row): Row[] {
   }))
 }
 
-const isOurAnswer = ({ data }: Row): boolean => data.message?.source.replayState?.response?.kind === PLUGIN
+const isOurAnswer = ({ data }: LogLine): boolean => data.message?.source.replayState?.response?.kind === PLUGIN
 
 export function withPayloadsMended(log: Log): Log {
   if (log.header.version !== 0) return log

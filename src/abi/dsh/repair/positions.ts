@@ -1,5 +1,5 @@
 /** Events cite one another by position, so a change of order has to reach every citation. */
-import { type Data, eventCount, type Log, type Row, seqOf } from './log.ts'
+import { type Data, eventCount, type Log, type LogLine, seqOf } from './log.ts'
 
 type Move = (seq: number) => number
 
@@ -21,7 +21,7 @@ const CITING_MEMBERS: Record<string, string> = {
 
 const RANGE_ENDS = ['start', 'end', 'startSeq', 'endSeq']
 
-function movedData({ type, data }: Row, format: number, move: Move): Data {
+function movedData({ type, data }: LogLine, format: number, move: Move): Data {
   // A receipt that was migrated counts in the log of its own format.
   if (type === 'session-log-deepseek/delivery-accepted' && (data.sessionFormatVersion ?? 0) !== format) return data
   if (type === 'compaction/summary' || type === 'compaction/prune') {
@@ -37,7 +37,7 @@ function movedData({ type, data }: Row, format: number, move: Move): Data {
 const expand = (entry: number | [number, number]): number[] =>
   Array.isArray(entry) ? Array.from({ length: entry[1] - entry[0] + 1 }, (_, index) => entry[0] + index) : [entry]
 
-function withCitationsMoved(row: Row, format: number, move: Move): Row {
+function withCitationsMoved(row: LogLine, format: number, move: Move): LogLine {
   const { sourceEventSeqs, surfaceOp } = row
   return {
     ...row,
@@ -47,7 +47,7 @@ function withCitationsMoved(row: Row, format: number, move: Move): Row {
   }
 }
 
-export function citedBy(row: Row, format: number): number[] {
+export function citedBy(row: LogLine, format: number): number[] {
   const cited: number[] = []
   withCitationsMoved(row, format, seq => cited.push(seq))
   return cited

@@ -25,7 +25,7 @@ export interface TrackedCall {
   /** Whether no handler looks at the result. */
   unchecked?: boolean
   /** Whether Pi has been told the result, and has no say in it. */
-  informed?: boolean
+  toldOnly?: boolean
   outcome?: Promise<Outcome>
 }
 
@@ -38,20 +38,20 @@ export async function toPiResult(ctx: Context, name: string, result: ToolExecuti
   }
 }
 
-function hand(call: TrackedCall, given: ToolResult): Outcome | Promise<Outcome> {
+function sendResult(call: TrackedCall, given: ToolResult): Outcome | Promise<Outcome> {
   const { channel, id, ref } = call
   call.given = given
   // Pi resizes images, with or without a handler.
   if (!call.unchecked || given.content.some(part => part.type === 'image'))
     return channel.call.checkResult(id, ref, given)
-  call.informed = true
+  call.toldOnly = true
   channel.tell.tellResult(id, ref, given)
   return { ...given, changed: false, concludes: false }
 }
 
 /** Gives Pi the result of a call, unless it has one already. */
 export function giveResult(call: TrackedCall, result: () => Promise<ToolResult>): Promise<Outcome> {
-  call.outcome ??= result().then(given => hand(call, given))
+  call.outcome ??= result().then(given => sendResult(call, given))
   call.outcome.catch(() => {})
   return call.outcome
 }

@@ -86,7 +86,7 @@ async function check(parts: Parts, loop: Loop, exec: ToolExecution): Promise<str
   const native = !(expected ? tools.overrides(exec.name) : isPiTool(parts.ctx.tools.get(exec.name, exec.agent)))
   const original = { name: exec.name, arguments: parseArguments(exec.arguments) }
   const shown = native ? toPiCall(original) : original
-  const flaw = !expected && native && tools.flawOf(original)
+  const flaw = !expected && native && tools.missingArgument(original)
   if (flaw) return `invalid arguments: ${flaw}`
   call.asked = original.arguments
   trackedCalls.set(exec, call)
@@ -159,7 +159,7 @@ export function installGuards(parts: Parts): void {
 
   ctx.on('tools/post-execute', async (exec, result, next): Promise<PostToolDecision> => {
     const call = trackedCalls.get(exec)
-    if (!call || call.informed) return next()
+    if (!call || call.toldOnly) return next()
     let outcome: Outcome
     try {
       outcome = await abortable(

@@ -61,7 +61,7 @@ export class ToolSet {
   }
 
   /** Why DSH will refuse a native call. As in Pi, guards can then count on the arguments that a tool requires. */
-  flawOf({ name, arguments: args }: NamedCall): string | undefined {
+  missingArgument({ name, arguments: args }: NamedCall): string | undefined {
     if (this.own.has(name) || toPiCall({ name, arguments: args }).arguments === args) return undefined
     const required = this.nativeTools().find(tool => tool.name === name)?.parameters.required as string[] | undefined
     const missing = required?.find(key => args[key] === undefined)

@@ -23,7 +23,7 @@ import { NativeTools } from '../tools/native-tools.ts'
 import { Answer } from './answer.ts'
 import { MessageExchange } from './messages.ts'
 import { HostPrompt } from './prompt.ts'
-import { type Effect, type Event, FREE, type Gate, isAdvancing, isLate, transition } from './state.ts'
+import { type Effect, type Event, FREE, type PausePoint, isAdvancing, isLate, transition } from './state.ts'
 import { asAgent } from '../process/checked-call.ts'
 
 export interface LoopParts {
@@ -70,7 +70,7 @@ export class PiLoop {
   private advancing: Advancing | undefined
   private requested: PromiseWithResolvers<RequestPlan> | undefined
   private ending: PromiseWithResolvers<void> | undefined
-  private openGate: (() => void) | undefined
+  private resume: (() => void) | undefined
 
   constructor(parts: LoopParts, id: string, session: Pi.AgentSession, mirror: LogMirror) {
     this.parts = parts
@@ -178,7 +178,7 @@ export class PiLoop {
     const { tell } = this.parts.channel
     switch (effect.type) {
       case 'release':
-        return this.openGate?.()
+        return this.resume?.()
       case 'wake':
       case 'cancel':
         return tell[effect.type](id, this.state.turn)
@@ -265,10 +265,10 @@ export class PiLoop {
     }
   }
 
-  private async pause(at: Gate, signal: AbortSignal | undefined): Promise<void> {
+  private async pause(at: PausePoint, signal: AbortSignal | undefined): Promise<void> {
     if (signal?.aborted) return
     await new Promise<void>(open => {
-      this.openGate = open
+      this.resume = open
       this.dispatch({ type: 'paused', at })
     })
   }

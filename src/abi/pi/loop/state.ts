@@ -13,7 +13,7 @@ export type Phase =
   | 'ending' // DSH's turn is over, and Pi is finishing its run
 
 /** The two points at which Pi's loop waits for DSH. */
-export type Gate = 'request' | 'turn-end'
+export type PausePoint = 'request' | 'turn-end'
 
 /** A message that Pi has stored and DSH has yet to get. `isPrompt` says that it came from DSH's queue. */
 export type Outgoing = KeyedMessage & { isPrompt: boolean }
@@ -23,7 +23,7 @@ export interface State {
   /** The last turn that DSH has named, and the last that it has stopped or ended. */
   turn: number
   over: number
-  waitsAt?: Gate
+  waitsAt?: PausePoint
   /** How many prompts, commands and runs have not finished. */
   busy: number
   /** The session is shutting down. */
@@ -46,7 +46,7 @@ export type Event =
   | { type: 'finish' | 'interrupt' | 'decline-wake' | 'admitted'; turn: number }
   | { type: 'end'; turn: number; failure: TurnFailure | undefined }
   // From Pi's own loop.
-  | { type: 'paused'; at: Gate }
+  | { type: 'paused'; at: PausePoint }
   | { type: 'recorded'; message: Outgoing; inRun: boolean }
   | { type: 'work-started' | 'work-ended' | 'streaming' | 'run-aborted' | 'close' }
 

@@ -33,7 +33,7 @@ const ANY_ARGUMENTS = { type: 'object' } as PiAgent.AgentTool['parameters']
 class Call {
   readonly ticket: string
   readonly verdict = Promise.withResolvers<Verdict>()
-  readonly order = Promise.withResolvers<{ result: ToolResult } | { rights: CallRights; signal: AbortSignal }>()
+  readonly instruction = Promise.withResolvers<{ result: ToolResult } | { rights: CallRights; signal: AbortSignal }>()
   readonly outcome = Promise.withResolvers<Outcome>()
   /** DSH's result, and the content that DSH logs, as JSON. Handlers may change the objects in place. */
   given: string | undefined
@@ -140,7 +140,7 @@ export class Calls {
   /** DSH has finished the batch, so a call that it never started will not be. */
   abandon(reason: string): void {
     this.abandoned = { content: [{ type: 'text', text: reason }], isError: true }
-    for (const call of this.batch.values()) call.order.resolve({ result: this.abandoned })
+    for (const call of this.batch.values()) call.instruction.resolve({ result: this.abandoned })
   }
 
   /** Pi has finished the batch, so a call that it never looked at is denied rather than left waiting. */
@@ -176,7 +176,7 @@ export class Calls {
   run(ticket: string, rights: CallRights, signal: AbortSignal): Promise<Outcome> {
     const call = this.detached.get(ticket) ?? this.of(ticket)
     call.reached = !this.abandoned
-    call.order.resolve({ rights, signal })
+    call.instruction.resolve({ rights, signal })
     return call.outcome.promise
   }
 
@@ -184,7 +184,7 @@ export class Calls {
     const call = this.detached.get(ticket) ?? this.of(ticket)
     call.reached = !this.abandoned
     call.given = JSON.stringify([result.content, result.isError])
-    call.order.resolve({ result })
+    call.instruction.resolve({ result })
     return call.outcome.promise
   }
 
@@ -198,7 +198,7 @@ export class Calls {
     let call = this.batch.get(id)
     if (!call) {
       this.batch.set(id, (call = new Call(id)))
-      if (this.abandoned) call.order.resolve({ result: this.abandoned })
+      if (this.abandoned) call.instruction.resolve({ result: this.abandoned })
       if (this.closed) call.refuse()
     }
     return call
@@ -214,11 +214,11 @@ export class Calls {
         const checksResult = this.detached.has(call.ticket) || this.checksResults()
         const { movedTo } = this.directory
         call.verdict.resolve({ allowed: true, name: tool.name, arguments: args as Arguments, checksResult, movedTo })
-        const order = await call.order.promise
-        if ('result' in order) return { ...order.result, details: undefined } as Result
-        const signal = AbortSignal.any(runSignal ? [runSignal, order.signal] : [order.signal])
+        const instruction = await call.instruction.promise
+        if ('result' in instruction) return { ...instruction.result, details: undefined } as Result
+        const signal = AbortSignal.any(runSignal ? [runSignal, instruction.signal] : [instruction.signal])
         const work = (given: string): Promise<Result> => tool.execute(given, args, signal, onUpdate)
-        const own = { name: tool.name, callId: id, ticket: call.ticket, args, rights: order.rights }
+        const own = { name: tool.name, callId: id, ticket: call.ticket, args, rights: instruction.rights }
         return withGrace(this.natives.runOwn(own, work), signal)
       },
     }

@@ -21,20 +21,20 @@ export function anchorPath(directory: string, tool: string, args: { path?: unkno
 }
 
 export class Directory {
-  private readonly home: string
+  private readonly initial: string
   private readonly ofCaller = new AsyncLocalStorage<MovedTo>()
   private ofSession: MovedTo = null
 
   /** `isNative` says whether a call of that tool runs in DSH. */
   constructor(session: Pi.AgentSession, isNative: (tool: string) => boolean) {
     const runner = session.extensionRunner
-    this.home = runner.createContext().cwd
+    this.initial = runner.createContext().cwd
     Object.defineProperty(reach('ExtensionRunner', runner), 'cwd', { get: () => this.current })
     const inner = reach('AgentSession', session)
     const guard = inner._beforeToolCall.bind(session)
     inner._beforeToolCall = (context, parentId) => {
       const { name } = context.toolCall
-      if (this.current !== this.home) anchorPath(this.current, name, context.args as object, isNative(name))
+      if (this.current !== this.initial) anchorPath(this.current, name, context.args as object, isNative(name))
       return guard(context, parentId)
     }
   }
@@ -45,7 +45,7 @@ export class Directory {
   }
 
   get current(): string {
-    return this.movedTo ?? this.home
+    return this.movedTo ?? this.initial
   }
 
   /** Packages take `process.cwd()` for `ctx.cwd`, so the process moves too. */
@@ -53,7 +53,7 @@ export class Directory {
     if (movedTo === this.ofSession) return
     this.ofSession = movedTo
     try {
-      process.chdir(movedTo ?? this.home)
+      process.chdir(movedTo ?? this.initial)
     } catch {
       // The folder is gone. DSH goes back to the session's own before its next step.
     }

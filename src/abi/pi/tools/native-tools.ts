@@ -168,15 +168,15 @@ export class NativeTools {
   }
 
   private define({ name, description, parameters }: ToolSpec): Pi.ToolDefinition {
-    const own = Object.hasOwn(PI_DEFINITIONS, name)
+    const builtIn = Object.hasOwn(PI_DEFINITIONS, name)
       ? (PI_DEFINITIONS[name]!(this.parts.resources.cwd) as Pi.ToolDefinition)
       : undefined
     return {
       name,
-      label: own?.label ?? name,
+      label: builtIn?.label ?? name,
       description,
-      parameters: own?.parameters ?? (parameters as Pi.ToolDefinition['parameters']),
-      prepareArguments: own?.prepareArguments,
+      parameters: builtIn?.parameters ?? (parameters as Pi.ToolDefinition['parameters']),
+      prepareArguments: builtIn?.prepareArguments,
       // The guards must not see the calls after it until it has run.
       ...(changesDirectory(name) && { executionMode: 'sequential' }),
       // Reached through `ctx.executeTool` only. DSH runs the model's calls itself.

@@ -1,7 +1,7 @@
 /**
- * The values that the extension host needs from DSH at every start. Everything else is a type, a service, or an import
+ * The values that the plugin needs from DSH at every start. Everything else is a type, a service, or an import
  * that one feature makes when it is first used. A failed static import would abort DSH's boot, so these may be absent:
- * `missingSeams` is asked before any of them is called.
+ * `missingApis` is asked before any of them is called.
  */
 const absent = (): undefined => undefined
 

@@ -1,5 +1,5 @@
 /**
- * Off-contract: the HTTP request behind a model call. DSH has no seam for it, so while such a call is open `fetch` is
+ * Off-contract: the HTTP request behind a model call. DSH has no hook for it, so while such a call is open `fetch` is
  * wrapped, and the call's own requests are told from others by their async context.
  */
 import { AsyncLocalStorage } from 'node:async_hooks'

@@ -4,7 +4,7 @@ import { piModules, pi } from '../../../../vendor/pi.ts'
 import type { PiAi } from '../../../../vendor/types.ts'
 import { type Caller, Channel, messageOf } from '../../../protocol/channel.ts'
 import { type Inheritance, SOCKET_VARIABLE, type SpawnedApi } from '../../../protocol/children.ts'
-import { linePort } from '../../../protocol/line-port.ts'
+import { lineTransport } from '../../../protocol/line-transport.ts'
 import { streamHost } from '../../models/host-routes.ts'
 import { treatAsInstalled } from '../installed.ts'
 import { reach } from '../../../../vendor/members.ts'
@@ -16,7 +16,7 @@ export const modules = piModules
 /** The socket holds the process open only while a call waits for its answer. */
 function callDsh(path: string): Caller<SpawnedApi> {
   const socket = connect(path).unref()
-  const channel = new Channel<SpawnedApi, object>(linePort(socket, () => socket.destroy()))
+  const channel = new Channel<SpawnedApi, object>(lineTransport(socket, () => socket.destroy()))
   socket.on('close', () => channel.close(new Error('pi2dsh: the DSH session that started this Pi has ended')))
   const { call } = channel
   let open = 0

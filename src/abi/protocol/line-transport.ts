@@ -3,13 +3,13 @@
  * process when a package writes anything else to its descriptor.
  */
 import type { Duplex } from 'node:stream'
-import { MAX_MESSAGE_LENGTH, type Port } from './channel.ts'
+import { MAX_MESSAGE_LENGTH, type Transport } from './channel.ts'
 
 /** A message holds its values as JSON inside JSON, which at worst doubles them. */
 const MAX_LINE_LENGTH = 2 * MAX_MESSAGE_LENGTH + 2 ** 20
 
 /** `onGarbage` is called for a line that is too long or is no message. */
-export function linePort(socket: Duplex, onGarbage: () => void): Port {
+export function lineTransport(socket: Duplex, onGarbage: () => void): Transport {
   // An error means that the peer has gone, which the owner of the socket learns from its closing.
   socket.setEncoding('utf8').on('error', () => {})
   return {
