@@ -4,6 +4,7 @@ import { existsSync, globSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { createWorld, piExample } from '../rig/index.js'
+import { deep, without } from '../conformance/differences.js'
 
 const GROUP_SIZE = 25
 
@@ -35,7 +36,11 @@ const worldOf = (t, names) => createWorld(t, { packages: names.map(piExample), c
 function offered(host, { code, stdout, stderr, requests }) {
   assert.equal(code, 0, `${host}: ${stderr}`)
   if (host === 'DSH') assert.equal(stdout, 'done\n')
-  return new Map(requests[0].tools.map(({ name, description, parameters }) => [name, { description, parameters }]))
+  // DSH's two arguments that ask for more rights are a listed difference of pi.registerTool.
+  const own = parameters => deep(parameters, object => without(object, 'sandbox_permissions', 'justification'))
+  return new Map(
+    requests[0].tools.map(({ name, description, parameters }) => [name, { description, parameters: own(parameters) }]),
+  )
 }
 
 /** The names of the tools that extensions added, replaced or took away. */

@@ -1,4 +1,5 @@
 /** Holds what the model does through a package to the session's mode. `docs/security.md` says what that covers. */
+import { homedir } from 'node:os'
 import { dirname } from 'node:path'
 import { pluginRoot } from '../../../vendor/manifest.ts'
 import { pi, root } from '../../../vendor/pi.ts'
@@ -13,7 +14,7 @@ export function installSandbox(report: (denial: Report) => void): void {
   reportDenialsTo(report)
   shareTempFolder()
   fenceFiles()
-  for (const folder of [root, pluginRoot, pi.getAgentDir(), dirname(process.execPath)]) readable.add(folder)
+  for (const folder of [homedir(), root, pluginRoot, pi.getAgentDir(), dirname(process.execPath)]) readable.add(folder)
 }
 
 const confined = new Set<string>()
