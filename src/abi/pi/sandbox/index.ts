@@ -1,6 +1,6 @@
 /** Holds what the model does through a package to the session's mode. `docs/security.md` says what that covers. */
 import { homedir } from 'node:os'
-import { dirname } from 'node:path'
+import { delimiter, dirname, isAbsolute } from 'node:path'
 import { pluginRoot } from '../../../vendor/manifest.ts'
 import { pi, root } from '../../../vendor/pi.ts'
 import type { Report } from '../../protocol/api.ts'
@@ -14,7 +14,8 @@ export function installSandbox(report: (denial: Report) => void): void {
   reportDenialsTo(report)
   shareTempFolder()
   fenceFiles()
-  for (const folder of [homedir(), root, pluginRoot, pi.getAgentDir(), dirname(process.execPath)]) readable.add(folder)
+  const programs = [dirname(process.execPath), ...(process.env.PATH?.split(delimiter).filter(isAbsolute) ?? [])]
+  for (const folder of [homedir(), root, pluginRoot, pi.getAgentDir(), ...programs]) readable.add(folder)
 }
 
 const confined = new Set<string>()
