@@ -65,7 +65,10 @@ test('the examples that need no user', async t => {
         'event:before_provider_request': seen => ({ ...seen, files: without(seen.files, '.pi/provider-payload.log') }),
       },
     ],
-    steady: text => text.replace(/pi-rg-\w+/g, 'pi-rg').replace(/"wall_time_seconds":[\d.]+/g, '"wall_time_seconds":0'),
+    steady: text =>
+      text
+        .replace(/(pi2dsh-tmp-\d+\/)?pi-rg-\w+/g, 'pi-rg')
+        .replace(/"wall_time_seconds":[\d.]+/g, '"wall_time_seconds":0'),
   })
   const [prompt, ...rest] = run.conversations.at(-1)
   assert.equal(prompt.text, 'Respond briefly in 1-2 sentences: what is kept')
