@@ -24,6 +24,7 @@ const milliseconds = z
 const timeouts = z.strictObject({
   loadMs: milliseconds.default(120_000).describe('How long one extension may take to load.'),
   handlerMs: milliseconds.default(120_000).describe('How long one event handler may take, not counting dialogs.'),
+  loginMs: milliseconds.default(60_000).describe("How long a login may wait for the provider's server."),
 })
 
 export const configSchema = z.strictObject({
@@ -39,6 +40,7 @@ export const configSchema = z.strictObject({
   trustProject: z.boolean().default(false).describe("Load every project's .pi/ resources and MCP files."),
   importPiSettings: z.boolean().default(false).describe('Also run the packages and extensions of your own Pi set-up.'),
   mcp: z.boolean().default(true).describe("Mount the servers in Pi's MCP files and from registerMcpServer."),
+  switchAccounts: z.boolean().default(false).describe("When a plan is spent, go on with the provider's next account."),
   timeouts: timeouts.prefault({}),
   maxIdleProcesses: z.int().min(0).default(4).describe('How many idle sessions keep their extension process.'),
   nodePath: z

@@ -102,7 +102,15 @@ export function wire(ctx: Context, config: Config): () => Promise<void> {
     processOf: id => loops.get(id)?.process,
   })
   const packages = shortHash([config.piPackages, importPiSettings])
-  ctx.provide('pi2dsh', { pool, sessions, hasPackages: listed, packages })
+  ctx.provide('pi2dsh', {
+    pool,
+    sessions,
+    hasPackages: listed,
+    packages,
+    loginMs: timeouts.loginMs,
+    switchAccounts: config.switchAccounts,
+    chooseModel: (agent, selection) => selections.choose(agent, selection),
+  })
   ctx.effect(() => () => {
     problems.stopping = true
     const stopped = work.close(() => pool.close())

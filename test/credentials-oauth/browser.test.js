@@ -34,6 +34,7 @@ test('/login on a blank session, in Chromium', async t => {
 
   // DSH asks a user with no DeepSeek key for one, or to sign in to DeepSeek.
   const onboarding = page.getByRole('dialog', { name: /get started/i })
+  if (onDsh02) await page.getByRole('button', { name: 'Use DeepSeek instead' }).click()
   await onboarding.getByRole('button', { name: onDsh02 ? 'Close' : 'Configure later' }).click()
   await sees(composer)
   await send('/login kimmi')
@@ -55,6 +56,15 @@ test('/login on a blank session, in Chromium', async t => {
   assert.equal(await link.getAttribute('href'), 'https://github.com/login/device')
   accounts.approveDevice()
   await sees(page.getByText('Signed in to GitHub Copilot'))
+
+  await send('/login groq')
+  await question.getByRole('textbox').fill('gsk-typed')
+  await web.until(() =>
+    question.getByRole('textbox').evaluate(field => getComputedStyle(field).webkitTextSecurity === 'disc'),
+  )
+  await sees(question)
+  await question.getByRole('button', { name: 'Submit' }).click()
+  await sees(page.getByText('Signed in to Groq'))
 
   await page.reload()
   // DSH 0.2 names no model that has no key, and then opens its list at once.

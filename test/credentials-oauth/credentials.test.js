@@ -223,7 +223,7 @@ test('headless', async t => {
     accounts.onRefresh = () => [500, { error: 'down' }]
     const { code, stderr } = await world.dsh('Three')
     assert.equal(code, 1)
-    assert.match(stderr, /500.*\/login openai-codex/)
+    assert.match(stderr, /500.*It is kept; try later/)
     assert.equal(world.read(AUTH), before)
   })
 

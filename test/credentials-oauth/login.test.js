@@ -9,6 +9,7 @@ import {
   age,
   assertNoSecrets,
   AUTH,
+  isProgress,
   linkIn,
   loginSession,
   picker,
@@ -45,6 +46,7 @@ test('/login', async t => {
   /** Runs `line`. `atLink` answers the question that has the link; any other gets its first option. */
   async function login(line, atLink, answers = {}) {
     web.onQuestion = question => {
+      if (isProgress(question)) return undefined
       if (linkIn(question)) return atLink(linkIn(question), question)
       return (
         Object.entries(answers).find(([asked]) => question.question.includes(asked))?.[1] ?? question.options[0].label
@@ -96,7 +98,7 @@ test('/login', async t => {
     assert.equal(statSync(world.path(AUTH)).mode & 0o777, 0o600)
     assert.ok((await picker(session))['openai-codex'])
 
-    assert.equal((await login('/logout')).text, 'Signed out of OpenAI Codex.')
+    assert.equal((await login('/logout')).text, 'Signed out of OpenAI Codex. To sign in again, open Settings → Pi.')
     assert.deepEqual(stored(world), {})
     assert.deepEqual(Object.keys(await picker(session)), ['deepseek-official'])
   })
@@ -139,7 +141,7 @@ test('/login', async t => {
     const from = web.questions.length
     const answers = ['Another provider, with an API key', 'groq', 'gsk-a-typed-key']
     accounts.secrets.push(answers[2])
-    web.onQuestion = () => answers.shift()
+    web.onQuestion = question => (isProgress(question) ? undefined : answers.shift())
     assert.match((await session.command('/login')).text, /^Signed in to Groq/)
     const offered = web.questions[from].options.map(option => option.description)
     for (const { provider } of PLANS) assert.ok(offered.includes(`${provider}, signed in`))

@@ -1,7 +1,16 @@
 // Logins, routes and the picker on each older DSH, whichever host the rest of the suite runs on.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { ACME, hostRoutes, linkIn, loginSession, modelNotices, picker, worldWithVendors } from '../models/steps.js'
+import {
+  ACME,
+  hostRoutes,
+  isProgress,
+  linkIn,
+  loginSession,
+  modelNotices,
+  picker,
+  worldWithVendors,
+} from '../models/steps.js'
 
 const isAnswer = event => event.type === 'assistant/message'
 
@@ -12,9 +21,8 @@ for (const host of ['0.1.5', 'rc.8']) {
       packages: [ACME],
       rows: [hostRoutes(vendors, { mine: ['acme', 'PI2DSH_OAUTH_ACME'] })],
     }))
-    const onQuestion = question =>
-      linkIn(question) ? accounts.approveLink(linkIn(question)) : question.options[0].label
-    const web = await world.web({ onQuestion })
+    const answer = question => (linkIn(question) ? accounts.approveLink(linkIn(question)) : question.options[0].label)
+    const web = await world.web({ onQuestion: question => (isProgress(question) ? undefined : answer(question)) })
     const session = await loginSession(web)
     assert.match((await session.command('/login acme')).text, /^Signed in/)
     assert.deepEqual((await picker(session)).acme, ['one'])

@@ -11,6 +11,7 @@ import {
   defaultModel,
   effortOf,
   FLASH,
+  isProgress,
   linkIn,
   loginSession,
   modelNotices,
@@ -96,7 +97,10 @@ test('in dsh web', async t => {
   })
 
   await t.test("a package's own login flow, with its words shown as text; a turn; a refresh", async () => {
-    web.onQuestion = question => (linkIn(question) ? accounts.approveLink(linkIn(question)) : question.options[0].label)
+    web.onQuestion = question => {
+      if (isProgress(question)) return undefined
+      return linkIn(question) ? accounts.approveLink(linkIn(question)) : question.options[0].label
+    }
     assert.match((await session.command('/login acme')).text, /^Signed in to .* Its model is in the model picker\.$/)
     assert.ok(web.questions.at(-1).detail.endsWith('!&#91;x&#93;(https://acme.test/x.png) &#60;b&#62;now&#60;/b&#62;'))
     await session.rpc('selectModel', { provider: 'acme', model: 'one' })

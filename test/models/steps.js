@@ -52,6 +52,9 @@ export function age(world, provider, minutes) {
   world.write(AUTH, { ...all, [provider]: { ...all[provider], expires: Date.now() + minutes * 60_000 } })
 }
 
+/** Such a question shows only while a login's server is slow, and its one option cancels. */
+export const isProgress = question => question.options?.[0]?.label === 'Cancel the login' && !question.detail
+
 export const linkIn = question => /\]\((http.+?)\)/.exec(question.detail ?? '')?.[1]
 
 /** The model ids in DSH's picker, by route. The routes in `failing` may give an error instead. */

@@ -34,12 +34,18 @@ import { keepTimers, markLaunch } from './process/work.ts'
 import { installSandbox } from './sandbox/index.ts'
 import { confine } from './sandbox/programs.ts'
 import { standing } from './sandbox/rights.ts'
+import { readSettings } from './packages/sources/pi-settings.ts'
 
 /** Given to a process that starts ahead of need. */
 const [earlyHome] = process.argv.slice(2)
 process.argv = [process.execPath, join(root, 'dist', 'bundle', 'cli.js')]
 Object.assign(process.env, { PI_CODING_AGENT: 'true', AI_AGENT: 'pi' })
-await configureHttp()
+// Packages and requests say what is wrong with the file.
+const { httpProxy, httpIdleTimeoutMs } = readSettings(pi.getAgentDir(), () => {})
+await configureHttp(
+  typeof httpProxy === 'string' ? httpProxy : undefined,
+  typeof httpIdleTimeoutMs === 'number' && httpIdleTimeoutMs >= 0 ? httpIdleTimeoutMs : undefined,
+)
 
 // When memory runs out, Linux should end this process before DSH.
 if (process.platform === 'linux') writeFile('/proc/self/oom_score_adj', '500', () => {})

@@ -7,7 +7,7 @@
  * A message about a turn names it by DSH's number, so that the receiver can tell one that is late. `state.ts` in each
  * side's `loop/` says what each message does in each phase.
  */
-import type { StreamChunk, ToolCallBlock } from '@deepseek-ai/dsh-llm'
+import type { LlmFailure, StreamChunk, ToolCallBlock } from '@deepseek-ai/dsh-llm'
 import type { PiAi } from '../../vendor/types.ts'
 import type { ModelSelection } from './models.ts'
 import type { CallRights } from './rights.ts'
@@ -171,6 +171,8 @@ declare module './api.ts' {
     feed(id: string, turn: number, chunks: StreamChunk[], restart: boolean): void
     /** Hands over the rest of the answer, and returns its content if `message_end` replaced it. */
     finish(id: string, turn: number, chunks: StreamChunk[]): PiAi.AssistantMessage['content'] | undefined
+    /** An attempt has failed. Returns the failure as the `message_end` handlers leave it. */
+    attemptFailed(id: string, turn: number, failure: LlmFailure): LlmFailure
     /** The turn has been cancelled. */
     interrupt(id: string, turn: number): void
     /** The turn is over. Without a failure, Pi's run goes on in the next. Returns when Pi has settled or asked for that. */

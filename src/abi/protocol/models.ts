@@ -4,6 +4,7 @@
  */
 import type { StreamChunk } from '@deepseek-ai/dsh-llm'
 import type { PiAgent, PiAi } from '../../vendor/types.ts'
+import type { PlanWindow } from './logins.ts'
 
 export type ThinkingLevel = PiAgent.ThinkingLevel
 
@@ -43,6 +44,8 @@ export interface Route {
 export interface PiRoute extends Route {
   /** Why it is offered. `selected` means that it has only a key in the environment, and a package chose it. */
   grounds: ('login' | 'package' | 'models.json' | 'selected')[]
+  /** Set for a provider's further account. Packages see that as one of DSH's routes. */
+  label?: string
 }
 
 export interface HostModels {
@@ -57,16 +60,20 @@ export interface ModelRequest extends ModelSelection {
   messages: Exclude<PiAi.Message, { role: 'system' }>[]
   temperature?: number
   maxTokens?: number
-  /** The DSH session whose turn this request belongs to. */
+  /** The DSH session that this request belongs to. */
   sessionId?: string
+  /** Set for one that is no step of a turn, such as a title. */
+  purpose?: string
+  /** Whether it is made for something else than a prompt of the user's. */
+  byAgent?: boolean
 }
 
 declare module './api.ts' {
   interface PiApi {
     /** Reads auth.json and the catalogs again; those of `fetch` over the network. Publishes the result. */
     refreshRoutes(fetch: string[]): void
-    /** Calls a Pi route, by the provider's id. The last chunk is always a `finish`. */
-    streamRoute(request: ModelRequest, emit: (chunks: StreamChunk[]) => void, signal: AbortSignal): void
+    /** Calls a Pi route, by the provider's id. The last chunk is always a `finish`. Returns what is left of the plan. */
+    streamRoute(request: ModelRequest, emit: (chunks: StreamChunk[]) => void, signal: AbortSignal): PlanWindow[]
     hostModelsChanged(): void
     /** The user has used DSH's picker. */
     modelPicked(id: string, selection: ModelSelection): void

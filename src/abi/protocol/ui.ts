@@ -4,6 +4,7 @@
  * The page pulls: the process says that something changed, and draws only when a page is waiting for the result.
  * The browser half may import only types from here.
  */
+import type { FlowRequest, FlowState, LoginInfo } from './logins.ts'
 
 /** A run of text in one style. A colour is a role of the page's theme, `ansi-0` to `ansi-15`, or `#rrggbb`. */
 export interface Span {
@@ -79,6 +80,8 @@ export interface Parts {
   anchors: Anchor[]
   /** Set by DSH while a guard waits for the user's answer. */
   guardAsks: true
+  /** Set by DSH while a question asks for a secret. */
+  asksSecret: true
   [card: `card:${string}`]: Card
 }
 
@@ -159,7 +162,6 @@ export interface Overview {
   piVersion: string
   packages: { name: string; version?: string; source: string; sandbox?: false }[]
   problems: { subject?: string; text: string; severity: Severity }[]
-  logins: { id: string; name: string; method: 'oauth' | 'api_key' }[]
 }
 
 /** The endpoints of DSH's RPC channel `/pi2dsh`. */
@@ -172,6 +174,12 @@ export interface PageApi {
   input(request: { sessionId: string; inputs: PageInput[]; wake: boolean }): null
   complete(request: { sessionId: string; draft: Draft }): Completion[]
   overview(request: object): Overview
+  /** Signs out of `signOut`, if given, and lists the logins. */
+  logins(request: { signOut?: string; check: boolean }): LoginInfo[]
+  /** Answers when the login has got past the step `seen`. */
+  signIn(request: FlowRequest): FlowState
+  /** Whether no route has a model. */
+  needsModel(request: object): boolean
   /** Stops the piece with the number `stop`, if there is one, and lists the rest. */
   work(request: { stop?: number }): SessionWork[]
   /** Stops the turns that wait for the session's questions. */

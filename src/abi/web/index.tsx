@@ -11,6 +11,7 @@ import { css as settings } from './styles/settings.css'
 import { css as text } from './styles/text.css'
 import { Toasts } from './views/toasts.tsx'
 import { hideMessageRows, registerInserts } from './views/transcript.tsx'
+import { FirstRun, Logins } from './views/logins.tsx'
 
 const name = 'pi2dsh'
 
@@ -30,6 +31,15 @@ function apply(host: Host, dsh: Port, onFault: OnFault): void {
     </Boundary>
   ))
   page.fill({ name: 'settings.section', id: name, order: 50, label: () => 'Pi' }, () => <Settings page={page} />)
+  page.fill({ name: 'settings.models.footer', id: name }, () => (
+    <div className="pi-root pi-settings pi-models">
+      <Logins page={page} title="Subscriptions" />
+    </div>
+  ))
+  // After DSH's welcome, and before it asks for a DeepSeek key.
+  page.fill({ name: 'settings.onboarding', id: name, order: -50 }, ({ complete }: { complete(): void }) => (
+    <FirstRun page={page} complete={complete} />
+  ))
   hideMessageRows(page)
   registerInserts(page)
 }

@@ -1,17 +1,24 @@
 /** `/login` and `/logout`. */
 import type { Context } from '@deepseek-ai/cordis'
-import type { CommandInvocation } from '@deepseek-ai/dsh-commands'
 import { defaultModelSetting } from '../../abi/dsh/compat/default-model.ts'
 import { profileOf } from '../../abi/dsh/compat/profile.ts'
 import type { ExtensionProcess } from '../../abi/dsh/process/process.ts'
 import { messageOf } from '../../abi/protocol/channel.ts'
-import { type LoginMethod, type LoginProvider, RESERVED_FOR_PI, RESERVED_REASON } from '../../abi/protocol/logins.ts'
+import {
+  accountId,
+  splitAccount,
+  type LoginMethod,
+  type LoginProvider,
+  RESERVED_FOR_PI,
+  RESERVED_REASON,
+} from '../../abi/protocol/logins.ts'
 import { settledLogins } from '../routes/auth-file.ts'
-import { LoginDialog } from './dialog.ts'
+import { LoginDialog, type LoginRequest } from './dialog.ts'
 import { findProvider, nearProviders } from './match.ts'
 import type { Routes } from '../routes/routes.ts'
 
 const CANCELLED = 'Login cancelled.'
+const REPLACE = 'Replace the first account'
 const OTHERS = 'Another provider, with an API key'
 
 /** Pi warns of this too. */
@@ -29,6 +36,22 @@ function unknown(providers: LoginProvider[], typed: string, command: string): Er
   return new Error(`pi2dsh: no ${command === 'login' ? 'provider' : 'saved login'} has that name. ${hint}`)
 }
 
+/** What was typed is not repeated, for the same reason. */
+function toLabel(typed: string): string {
+  const label = typed
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_]+/g, '-')
+  if (splitAccount(accountId('any', label)).label === label) return label
+  throw new Error('pi2dsh: the label of an account takes 1 to 32 of a-z, 0-9 and -, as in /login anthropic@work.')
+}
+
+/** Reads `provider@label`, and `provider as label`. */
+function withLabel(typed: string): [provider: string, label?: string] {
+  const [, provider, label] = /^(.+?)(?:\s*@|\s+as\s)(.*)$/is.exec(typed) ?? []
+  return provider ? [provider, toLabel(label!)] : [typed]
+}
+
 export class LoginCommands {
   private readonly ctx: Context
   private readonly routes: Routes
@@ -39,30 +62,34 @@ export class LoginCommands {
     this.routes = routes
   }
 
-  login(invocation: CommandInvocation): Promise<string> {
+  login(invocation: LoginRequest): Promise<string> {
     return this.withDialog(invocation, async (dialog, running, providers) => {
-      const typed = invocation.rawInput.trim() || (await this.pick(dialog, providers))
-      if (!typed) {
+      const given = invocation.rawInput.trim() || (await this.pick(dialog, providers))
+      if (!given) {
         if (!dialog.unattended) return CANCELLED
         return ['Run /login <provider> with one of:', ...providers.map(one => `  ${describe(one)}`)].join('\n')
       }
+      const [typed, label] = providers.some(({ id }) => id === given) ? [given] : withLabel(given)
       const provider = findProvider(providers, typed)
       if (!provider && findProvider([{ id: RESERVED_FOR_PI, name: 'Google AI Ultra plan' }], typed)) {
         throw new Error(RESERVED_REASON)
       }
       if (!provider) throw unknown(providers, typed, 'login')
       dialog.title = `Sign in to ${provider.name}`
-      const method = await this.methodFor(dialog, provider)
-      return method ? this.signIn(dialog, running, provider, method) : CANCELLED
+      // Whoever picks a provider from the list may not know that a login would replace the one that is there.
+      const account = label ?? (provider.signedIn && !invocation.rawInput.trim() ? await this.whichAccount(dialog) : '')
+      const method = account === undefined ? undefined : await this.methodFor(dialog, provider)
+      const name = account ? `${provider.name} (${account})` : provider.name
+      return method ? this.signIn(dialog, running, { id: accountId(provider.id, account), name }, method) : CANCELLED
     })
   }
 
-  logout(invocation: CommandInvocation): Promise<string> {
+  logout(invocation: LoginRequest): Promise<string> {
     return this.withDialog(invocation, async (dialog, running, providers) => {
       // A login outlives the package that made it.
       const saved = [...(await settledLogins())].map(
         ([id, signedIn]): LoginProvider =>
-          providers.find(one => one.id === id) ?? { id, name: id, methods: [], signedIn },
+          providers.find(one => one.id === id) ?? { id, name: this.routes.get(id)?.name ?? id, methods: [], signedIn },
       )
       if (saved.length === 0) return 'No provider is signed in.'
       dialog.title = 'Sign out'
@@ -70,23 +97,28 @@ export class LoginCommands {
       const typed =
         invocation.rawInput.trim() || (await dialog.ask({ question: 'Sign out of which provider?', options }))
       if (!typed) return `Still signed in to ${saved.map(({ id }) => id).join(', ')}.`
-      const provider = findProvider(saved, typed)
+      const provider = findProvider(saved, typed) ?? findProvider(saved, typed.replace(/\s+as\s+/i, '@'))
       if (!provider) throw unknown(saved, typed, 'logout')
       this.open.get(provider.id)?.cancel()
       await running.channel.call.logout(provider.id)
       await this.routes.reread()
-      return `Signed out of ${provider.name}.`
+      this.routes.states.forget(provider.id)
+      // With no model to pick, DSH's page takes no command either.
+      const wayBack =
+        saved.length === 1 && profileOf(this.ctx) === 'web' ? ' To sign in again, open Settings → Pi.' : ''
+      return `Signed out of ${provider.name}.${wayBack}`
     })
   }
 
   private async withDialog(
-    { agent, signal }: CommandInvocation,
+    request: LoginRequest,
     work: (dialog: LoginDialog, running: ExtensionProcess, providers: LoginProvider[]) => Promise<string>,
   ): Promise<string> {
+    const { agent } = request
     const stored = await settledLogins()
     // The session's packages may register providers when it starts.
     await this.ctx.get('pi2dsh')?.sessions.of(agent)?.ready()
-    const dialog = new LoginDialog(this.ctx, agent, signal)
+    const dialog = new LoginDialog(this.ctx, request)
     try {
       return await this.routes.link.run(async running => {
         const providers = (await running.channel.call.loginProviders()).map(one => ({
@@ -123,6 +155,13 @@ export class LoginCommands {
       : answer
   }
 
+  /** A label, or '' for the first account. */
+  private async whichAccount(dialog: LoginDialog): Promise<string | undefined> {
+    const question = 'It is signed in already. Type a label, such as work, to add another account'
+    const answer = await dialog.ask({ question, options: [{ label: REPLACE }], takesText: true })
+    return answer === REPLACE ? '' : answer && toLabel(answer)
+  }
+
   private async methodFor(
     dialog: LoginDialog,
     { methods, accountName }: LoginProvider,
@@ -138,7 +177,7 @@ export class LoginCommands {
   private async signIn(
     dialog: LoginDialog,
     { channel }: ExtensionProcess,
-    { id, name }: LoginProvider,
+    { id, name }: Pick<LoginProvider, 'id' | 'name'>,
     method: LoginMethod,
   ): Promise<string> {
     // Pi would queue this login behind one that was left open in another session.
@@ -146,6 +185,7 @@ export class LoginCommands {
     this.open.set(id, dialog)
     let warning: string | undefined
     try {
+      dialog.begin((await this.routes.link.current()).loginMs)
       warning = await channel.call.login(id, method, step => dialog.show(step, channel.tell.answerLogin), dialog.signal)
     } catch (error) {
       if (dialog.signal.aborted && !dialog.failure) return CANCELLED
@@ -155,8 +195,9 @@ export class LoginCommands {
       dialog.cancel()
       if (this.open.get(id) === dialog) this.open.delete(id)
     }
+    this.routes.states.forget(id)
     await this.routes.reread()
-    const billing = id === 'anthropic' && method === 'oauth' ? ` ${ANTHROPIC_BILLING}` : ''
+    const billing = splitAccount(id).provider === 'anthropic' && method === 'oauth' ? ` ${ANTHROPIC_BILLING}` : ''
     return `Signed in to ${name}.${billing} ${this.nextStep(id, warning)}`
   }
 

@@ -1,15 +1,18 @@
-/** Shows the steps of one login: as DSH's questions, or on the terminal in headless. */
+/** Shows the steps of one login: as DSH's questions, in the page's own sign-in, or on the terminal in headless. */
+import { setTimeout as sleep } from 'node:timers/promises'
 import { stripVTControlCharacters } from 'node:util'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import { profileOf } from '../../abi/dsh/compat/profile.ts'
 import { ask, type Question } from '../../abi/dsh/ui/questions.ts'
-import type { LoginPrompt, LoginStep } from '../../abi/protocol/logins.ts'
+import type { LoginNote as Note, LoginPrompt, LoginStep } from '../../abi/protocol/logins.ts'
 
-/** One thing that the user needs in order to go on, in both forms. */
-interface Note {
-  markdown: string
-  plain: string
+export interface LoginRequest {
+  rawInput: string
+  signal: AbortSignal
+  agent?: Agent
+  /** Asks in the page's own sign-in, which has a Cancel of its own. */
+  ask?(question: Question, signal: AbortSignal): Promise<string | undefined>
 }
 
 const CANCEL = 'Cancel the login'
@@ -17,6 +20,10 @@ const BLANK = 'Leave it blank'
 
 /** A flow sends a link and then its prompt. This keeps a question for the link alone from flashing up between them. */
 const SETTLE_MS = 100
+/** A server that answers sooner than this needs no word of progress. */
+const PROGRESS_MS = 2000
+/** As long as the longest device code lasts. */
+const WHOLE_LOGIN_MS = 15 * 60_000
 
 const clean = (text: unknown): string => stripVTControlCharacters(String(text)).trim()
 
@@ -24,17 +31,21 @@ const clean = (text: unknown): string => stripVTControlCharacters(String(text)).
 const escaped = (text: string): string =>
   text.replace(/[\\`*_[\]<>&$~|#]/g, mark => `&#${mark.charCodeAt(0)};`).replace(/\s+/g, ' ')
 
-const words = (text: string): Note => ({ markdown: escaped(clean(text)), plain: clean(text) })
+const words = (text: string): Note => ({ text: clean(text) })
 
 function link(address: string, label = 'Open the sign-in page'): Note {
   const url = URL.parse(address)
-  if (!url || !/^https?:$/.test(url.protocol)) return words(address)
-  const target = url.href.replace(/[\\()]/g, mark => `%${mark.charCodeAt(0).toString(16)}`)
-  return {
-    markdown: `**[${escaped(`${clean(label)} at ${url.host}`)}](${target})**`,
-    plain: `${clean(label)}:\n${url.href}`,
-  }
+  return url && /^https?:$/.test(url.protocol)
+    ? { text: `${clean(label)} at ${url.host}`, href: url.href }
+    : words(address)
 }
+
+function asMarkdown({ text, href, code }: Note): string {
+  const target = href?.replace(/[\\()]/g, mark => `%${mark.charCodeAt(0).toString(16)}`)
+  return target ? `**[${escaped(text)}](${target})**` : `${escaped(text)}${code ? ` **${escaped(code)}**` : ''}`
+}
+
+const asPlain = ({ text, href, code }: Note): string => (href ? `${text}:\n${href}` : code ? `${text} ${code}` : text)
 
 function notesOf(step: LoginStep): Note[] {
   switch (step.type) {
@@ -43,11 +54,8 @@ function notesOf(step: LoginStep): Note[] {
       const instructions = step.instructions?.replace('A browser window should open.', '')
       return [link(step.url), ...(instructions ? [words(instructions)] : [])]
     }
-    case 'device_code': {
-      const { markdown, plain } = words(step.userCode)
-      const lead = 'Enter this code there:'
-      return [link(step.verificationUri), { markdown: `${lead} **${markdown}**`, plain: `${lead} ${plain}` }]
-    }
+    case 'device_code':
+      return [link(step.verificationUri), { text: 'Enter this code there:', code: clean(step.userCode) }]
     case 'info':
       return [words(step.message), ...(step.links ?? []).map(({ url, label = 'Open the page' }) => link(url, label))]
     default:
@@ -60,19 +68,22 @@ export class LoginDialog {
   readonly signal: AbortSignal
   failure: unknown
   private readonly ctx: Context
-  private readonly agent: Agent
+  private readonly request: LoginRequest
   private readonly terminal: boolean
   private readonly cancelled = new AbortController()
   private readonly prompts = new Map<string, AbortController>()
   private notes: Note[] = []
   private waiting: AbortController | undefined
   private header = 'Sign in'
+  /** Whether the flow waits for the user to approve in the browser. */
+  private awaitsApproval = false
+  private serverMs = 0
 
-  constructor(ctx: Context, agent: Agent, signal: AbortSignal) {
+  constructor(ctx: Context, request: LoginRequest) {
     this.ctx = ctx
-    this.agent = agent
+    this.request = request
     this.terminal = profileOf(ctx) === 'headless'
-    this.signal = AbortSignal.any([signal, this.cancelled.signal])
+    this.signal = AbortSignal.any([request.signal, this.cancelled.signal])
   }
 
   /** Whether a missing answer means that the input has run out, rather than that the user declined. */
@@ -90,7 +101,15 @@ export class LoginDialog {
   }
 
   ask(question: Question, signal = this.signal): Promise<string | undefined> {
-    return ask(this.ctx, this.agent, { header: this.header, ...question }, signal)
+    const asked = { header: this.header, ...question }
+    return this.request.ask?.(asked, signal) ?? ask(this.ctx, this.request.agent, asked, signal)
+  }
+
+  /** The flow starts. It fails whenever its server takes longer than `serverMs`. */
+  begin(serverMs: number): void {
+    this.serverMs = serverMs
+    this.failAfter(WHOLE_LOGIN_MS, 'it was not finished within 15 minutes', this.signal)
+    this.waitForServer()
   }
 
   /** Asks until the answer is one of `options`, and gives its id. With nobody to answer, that is the first. */
@@ -114,15 +133,39 @@ export class LoginDialog {
 
   show(step: LoginStep, answer: (promptId: string, text: string) => void): void {
     if (step.type === 'prompt') return this.watch(this.prompt(step.id, step.prompt, answer))
-    if (step.type === 'withdraw') return this.prompts.get(step.id)?.abort()
-    const notes = notesOf(step)
-    if (this.terminal) {
-      const lines = step.type === 'progress' ? [clean(step.message)] : notes.map(note => note.plain)
-      process.stderr.write(`${lines.join('\n')}\n`)
-    } else if (notes.length > 0) {
-      this.notes.push(...notes)
-      if (this.prompts.size === 0) this.watch(this.wait())
+    if (step.type === 'saved') return this.waiting?.abort()
+    if (step.type === 'withdraw') {
+      if (!this.prompts.has(step.id)) return
+      // The browser has called back.
+      this.prompts.get(step.id)!.abort()
+      return this.waitForServer()
     }
+    const notes = notesOf(step)
+    if (this.terminal)
+      process.stderr.write(`${(step.type === 'progress' ? [clean(step.message)] : notes.map(asPlain)).join('\n')}\n`)
+    if (step.type === 'progress' && !this.awaitsApproval && this.prompts.size === 0)
+      this.waitForServer(clean(step.message))
+    if (notes.length === 0) return
+    this.notes.push(...notes)
+    this.awaitsApproval = true
+    if (this.prompts.size === 0)
+      this.watch(this.wait({ question: 'Approve the login in your browser', ...this.detail }, SETTLE_MS))
+  }
+
+  private failAfter(ms: number, why: string, unless: AbortSignal): void {
+    this.watch(
+      sleep(ms, undefined, { signal: unless, ref: false }).then(
+        () => Promise.reject(new Error(why)),
+        () => {},
+      ),
+    )
+  }
+
+  private waitForServer(question = 'Waiting for the provider’s server'): void {
+    this.awaitsApproval = false
+    this.watch(this.wait({ question }, this.request.ask ? SETTLE_MS : PROGRESS_MS))
+    const why = `the provider's server did not answer within ${this.serverMs / 1000} s (timeouts.loginMs)`
+    this.failAfter(this.serverMs, why, AbortSignal.any([this.signal, this.waiting!.signal]))
   }
 
   private watch(work: Promise<void>): void {
@@ -132,17 +175,19 @@ export class LoginDialog {
     })
   }
 
-  private get detail(): Pick<Question, 'detail'> {
+  private get detail(): Pick<Question, 'detail' | 'notes'> {
+    const notes = this.terminal ? [] : [...this.notes]
     // A plain paragraph would touch the edge of DSH's card.
-    return this.notes.length > 0 ? { detail: this.notes.map(note => `> ${note.markdown}`).join('\n>\n') } : {}
+    return notes.length > 0 ? { notes, detail: notes.map(note => `> ${asMarkdown(note)}`).join('\n>\n') } : {}
   }
 
-  /** Keeps the link or code on the page while the flow waits for the browser and asks nothing. */
-  private async wait(): Promise<void> {
+  /** Keeps a link, a code or a word of progress on the page, with a way to cancel, while the flow asks nothing. */
+  private async wait(shown: Question, delayMs: number): Promise<void> {
     this.waiting?.abort()
     const signal = AbortSignal.any([this.signal, (this.waiting = new AbortController()).signal])
-    await new Promise(done => setTimeout(done, SETTLE_MS))
-    const question = { question: 'Approve the login in your browser', ...this.detail, options: [{ label: CANCEL }] }
+    if (this.terminal) return
+    await sleep(delayMs)
+    const question = this.request.ask ? shown : { ...shown, options: [{ label: CANCEL }] }
     while (!signal.aborted) {
       const answer = await this.ask(question, signal)
       if (!signal.aborted && (answer === undefined || answer === CANCEL)) this.cancel()
@@ -156,7 +201,10 @@ export class LoginDialog {
     this.prompts.set(id, withdrawn)
     const text = await this.answerTo(prompt, signal).finally(() => this.prompts.delete(id))
     if (signal.aborted) return
-    if (text !== undefined) return answer(id, text)
+    if (text !== undefined) {
+      this.waitForServer()
+      return answer(id, text)
+    }
     if (!this.unattended) return this.cancel()
     // The browser's callback can still finish the login.
     if (prompt.type !== 'manual_code')
@@ -171,13 +219,13 @@ export class LoginDialog {
       if (example) question.question = question.question.replace(/[:.]$/, '') + example
       // DSH's page does not take an empty answer.
       const text = await this.ask(
-        { ...question, ...(!this.terminal && { options: [{ label: BLANK }], skipped: '' }) },
+        { ...question, takesText: true, ...(!this.terminal && { options: [{ label: BLANK }] }) },
         signal,
       )
       return text === BLANK || (text === undefined && this.unattended) ? '' : text?.trim()
     }
     for (;;) {
-      const text = (await this.ask({ ...question, secret: prompt.type === 'secret' }, signal))?.trim()
+      const text = (await this.ask({ ...question, takesText: true, secret: prompt.type === 'secret' }, signal))?.trim()
       if (text !== '') return text
     }
   }

@@ -10,6 +10,7 @@ import { messageOf } from '../../abi/protocol/channel.ts'
 import { LoginCommands } from './commands.ts'
 import { Logins } from './logins.ts'
 import { Routes } from '../routes/routes.ts'
+import { PageFlows } from './page-flows.ts'
 
 export const name = 'pi2dsh-login'
 export const inject = ['llm']
@@ -36,7 +37,13 @@ function addCommand(
     return result
   }
   try {
-    ctx.commands.register({ name: command, description, input: { hint: '[provider]' }, recordInput: false, handler })
+    ctx.commands.register({
+      name: command,
+      description,
+      input: { hint: '[provider[@label]]' },
+      recordInput: false,
+      handler,
+    })
   } catch (error) {
     if (command.startsWith('pi-')) throw error
     addCommand(ctx, `pi-${command}`, description, run)
@@ -60,6 +67,11 @@ function serve(ctx: Context): void {
   ctx.provide('pi2dshLogins', new Logins(routes))
 
   const commands = new LoginCommands(ctx, routes)
+  const flows = new PageFlows(commands)
+  ctx.provide('pi2dshSignIn', {
+    step: (request, signal) => flows.step(request, signal),
+    signOut: id => commands.logout({ rawInput: id, signal: new AbortController().signal }),
+  })
   ctx.inject(['commands'], scope => {
     addCommand(scope, 'login', 'Sign in to a model provider with a subscription or an API key', call =>
       commands.login(call),

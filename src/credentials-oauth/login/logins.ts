@@ -1,7 +1,12 @@
 /** The Cordis service `pi2dshLogins`: who is signed in, and their tokens. */
 import { AsyncLocalStorage } from 'node:async_hooks'
-import { RESERVED_FOR_PI, RESERVED_REASON } from '../../abi/protocol/logins.ts'
-import type { Overview } from '../../abi/protocol/ui.ts'
+import {
+  type LoginInfo,
+  type LoginMethod,
+  RESERVED_FOR_PI,
+  RESERVED_REASON,
+  splitAccount,
+} from '../../abi/protocol/logins.ts'
 import { readLogins, settledLogins } from '../routes/auth-file.ts'
 import { providerOf } from './references.ts'
 import type { Routes } from '../routes/routes.ts'
@@ -24,12 +29,17 @@ export class Logins {
     this.routes = routes
   }
 
-  /** The stored logins. It holds no secret and starts no process; a damaged auth.json throws. */
-  list(): Overview['logins'] {
-    return [...readLogins()].map(([id, method]) => {
-      const { name = id } = this.routes.get(id) ?? {}
-      return { id, name: name === id ? (PLANS.get(id) ?? id) : name, method }
-    })
+  /** The stored logins, with no secret. Only a `check` starts a process. A damaged auth.json throws. */
+  async list(check: boolean): Promise<LoginInfo[]> {
+    const { routes } = this
+    const describe = async ([id, method]: [string, LoginMethod]): Promise<LoginInfo> => {
+      const { name = id } = routes.get(id) ?? {}
+      const checked = check ? await routes.link.retrying(({ channel }) => channel.call.checkLogin(id)) : 'unchecked'
+      const { refused, spent, windows } = routes.states.get(id)
+      const state = checked !== 'working' ? checked : refused ? 'refused' : spent ? 'spent' : checked
+      return { id, name: name === id ? (PLANS.get(id) ?? id) : name, method, state, windows }
+    }
+    return Promise.all([...readLogins()].map(describe))
   }
 
   has(reference: string): boolean {
@@ -55,7 +65,7 @@ export class Logins {
   async token(reference: string): Promise<string> {
     const stored = await settledLogins()
     const provider = providerOf(reference, [...stored.keys()])
-    if (provider === RESERVED_FOR_PI) throw new Error(RESERVED_REASON)
+    if (splitAccount(provider).provider === RESERVED_FOR_PI) throw new Error(RESERVED_REASON)
     if (!stored.has(provider)) throw new Error(`pi2dsh: ${reference} has no login behind it. Run /login ${provider}.`)
     if (this.listings.getStore()?.open) return PLACEHOLDER_TOKEN
     return this.routes.link.retrying(running => running.channel.call.loginToken(provider))

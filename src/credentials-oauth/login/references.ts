@@ -9,6 +9,8 @@ const referenceTo = (provider: string): string => PREFIX + provider.toUpperCase(
 
 /** The provider that `reference` names: one of `known`, or else the likeliest spelling. */
 export function providerOf(reference: string, known: readonly string[] = []): string {
-  const match = known.find(provider => referenceTo(provider) === reference.toUpperCase())
+  const match = known
+    .toSorted((a, b) => Number(a.includes('@')) - Number(b.includes('@')))
+    .find(provider => referenceTo(provider) === reference.toUpperCase())
   return match ?? reference.slice(PREFIX.length).toLowerCase().replaceAll('_', '-')
 }

@@ -1,10 +1,13 @@
 /** The DSH adapter behind every Pi route. Requests run in an extension process. */
 import { EventEmitter, on } from 'node:events'
 import type { Context } from '@deepseek-ai/cordis'
-import type {} from '@deepseek-ai/dsh-agent'
+import type { Agent } from '@deepseek-ai/dsh-agent'
 import {
   type GenerateOptions,
   LlmAdapter,
+  type LlmFailure,
+  resolveRetryPolicy,
+  type ResolvedRetryPolicy,
   type LlmModelInfo,
   type LlmProviderInfo,
   type LlmResolvedModelInfo,
@@ -19,13 +22,24 @@ import { messageOf } from '../../abi/protocol/channel.ts'
 import type { ModelRequest, PiRoute } from '../../abi/protocol/models.ts'
 import { settledLogins } from './auth-file.ts'
 import type { ProcessLink } from './process-link.ts'
+import { isSubagent } from '../../abi/dsh/compat/agents.ts'
+import { LOGIN_REFUSED, MAX_RETRY_WAIT_MS, PLAN_SPENT } from '../../abi/protocol/logins.ts'
+import type { AccountStates } from './account-states.ts'
 
 interface Routes {
   link: ProcessLink
-  names: { providerOf(route: string): string | undefined }
+  states: AccountStates
+  names: { providerOf(route: string): string | undefined; byProvider: Record<string, string> }
+  nextAccount(id: string, model: string): PiRoute | undefined
   get(provider: string | undefined): PiRoute | undefined
   update(fetch: string[]): Promise<void>
   updateIfStale(): Promise<void>
+}
+
+/** DSH adds messages of its own in the user's role, such as the news of a finished job. */
+function answersPrompt({ messages }: GenerateOptions): boolean {
+  const since = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1)
+  return since.some(({ source }) => source.kind === 'user')
 }
 
 export class PiAdapter extends LlmAdapter {
@@ -41,6 +55,11 @@ export class PiAdapter extends LlmAdapter {
   override providerInfo(route: string): LlmProviderInfo {
     const { id = route, name = route } = this.routes.get(this.routes.names.providerOf(route)) ?? {}
     return { id: route, name: id === route ? name : `${name} (Pi)` }
+  }
+
+  /** DSH gives up on a request whose vendor asks for a longer wait than its policy allows, 10 s by default. */
+  override providerRetryPolicy(): ResolvedRetryPolicy {
+    return resolveRetryPolicy({ mode: 'normal', backoff: { maxDelayMs: MAX_RETRY_WAIT_MS } }, 'pi2dsh')
   }
 
   override async listModels(route: string): Promise<LlmModelInfo[]> {
@@ -64,21 +83,68 @@ export class PiAdapter extends LlmAdapter {
   }
 
   async *stream(options: GenerateOptions): AsyncIterable<StreamChunk> {
-    const request = await this.toRequest(options)
+    const agent = options.sessionId && this.ctx.get('agents')?.get(options.sessionId)
+    let request: ModelRequest | undefined = await this.toRequest(options, agent)
+    while (request) {
+      const attempt: ModelRequest = request
+      request = undefined
+      let begun = false
+      for await (const chunk of this.attempt(attempt, agent, options.signal)) {
+        const failure = chunk.type === 'finish' && chunk.reason.kind === 'error' ? chunk.reason.failure : undefined
+        const next = chunk.type === 'finish' && chunk.reason.kind !== 'aborted' && this.record(attempt, failure)
+        if (!next || !failure) yield chunk
+        else if (!begun && this.moveTo(next, attempt, agent, failure)) request = { ...attempt, provider: next.id }
+        else {
+          const offer = `${next.name} has this model too: pick it in the model picker, or set \`switchAccounts: true\` to move on by itself.`
+          yield failed({ ...failure, message: `${failure.message} ${offer}` })
+        }
+        begun = true
+      }
+    }
+  }
+
+  /** Notes what the end of a request says about its account. If that is spent, returns one to go on with. */
+  private record({ provider, model }: ModelRequest, failure: LlmFailure | undefined): PiRoute | undefined {
+    const { states } = this.routes
+    if (!failure) states.answered(provider)
+    if (failure?.code === LOGIN_REFUSED) states.refused(provider)
+    if (failure?.code !== PLAN_SPENT) return undefined
+    states.spent(provider, failure.providerRetryAfterMs)
+    return states.get(provider).spent ? this.routes.nextAccount(provider, model) : undefined
+  }
+
+  /** Returns false unless the user has allowed it. A title or a compaction does not move its session. */
+  private moveTo(next: PiRoute, request: ModelRequest, agent: Agent | undefined, failure: LlmFailure): boolean {
+    const service = this.ctx.get('pi2dsh')
+    if (!service?.switchAccounts) return false
+    const { model, thinkingLevel, purpose } = request
+    if (purpose) return true
+    if (agent) service.chooseModel(agent, { provider: this.routes.names.byProvider[next.id]!, model, thinkingLevel })
+    const text = `${failure.message} The session goes on with ${next.name}.`
+    process.stderr.write(`${text}\n`)
+    this.ctx.emit('pi2dsh/notice', { level: 'warning', text }, agent?.id)
+    return true
+  }
+
+  private async *attempt(
+    request: ModelRequest,
+    agent: Agent | undefined,
+    cancelled: AbortSignal | undefined,
+  ): AsyncIterable<StreamChunk> {
     if (this.routes.get(request.provider)?.grounds.includes('login')) await settledLogins()
     // Ends the provider's request when DSH stops reading, too.
     const stopped = new AbortController()
-    const signal = AbortSignal.any([stopped.signal, ...(options.signal ? [options.signal] : [])])
+    const signal = AbortSignal.any([stopped.signal, ...(cancelled ? [cancelled] : [])])
     const source = new EventEmitter()
     const batches = on(source, 'chunks', { signal, close: ['end'] }) as AsyncIterable<[StreamChunk[]]>
     const emit = (chunks: StreamChunk[]): void => void source.emit('chunks', chunks)
     let lost = false
-    const agent = options.sessionId && this.ctx.get('agents')?.get(options.sessionId)
     void this.routes.link
       .run(
         running => running.channel.call.streamRoute(request, emit, signal).finally(() => (lost = !running.alive)),
         agent,
       )
+      .then(windows => windows.length > 0 && this.routes.states.measured(request.provider, windows))
       // DSH retries on TRANSPORT, which carries a turn over a reload of the packages.
       .catch(error => emit([failed({ code: lost ? 'TRANSPORT' : 'PI_PROVIDER_ERROR', message: messageOf(error) })]))
       .finally(() => source.emit('end'))
@@ -92,7 +158,7 @@ export class PiAdapter extends LlmAdapter {
     }
   }
 
-  private async toRequest(options: GenerateOptions): Promise<ModelRequest> {
+  private async toRequest(options: GenerateOptions, agent: Agent | undefined): Promise<ModelRequest> {
     const { provider: route, model, purpose, reasoningEffort, temperature, maxTokens, sessionId } = options
     return {
       provider: this.routes.names.providerOf(route) ?? route,
@@ -101,7 +167,9 @@ export class PiAdapter extends LlmAdapter {
       thinkingLevel: purpose === 'session-title' ? 'off' : toLevel({}, reasoningEffort),
       temperature,
       maxTokens,
-      sessionId: purpose ? undefined : sessionId,
+      sessionId,
+      purpose,
+      byAgent: agent && (Boolean(purpose) || isSubagent(agent) || !answersPrompt(options)),
       ...(await toPiContext({ ...options, messages: options.messages.map(fromHost) }, imagesOf(this.ctx))),
     }
   }

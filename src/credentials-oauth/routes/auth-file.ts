@@ -6,6 +6,7 @@ import { agentDir } from '../../abi/common/home.ts'
 import { readJson } from '../../abi/common/json.ts'
 import { messageOf } from '../../abi/protocol/channel.ts'
 import type { LoginMethod } from '../../abi/protocol/logins.ts'
+import { shortHash } from '../../abi/common/short-hash.ts'
 
 const credentialSchema = z.object({ type: z.enum(['oauth', 'api_key']) })
 
@@ -26,6 +27,16 @@ export function readLogins(): Map<string, LoginMethod> {
   } catch (error) {
     // oxlint-disable-next-line preserve-caught-error -- the parser's error quotes the file, tokens included
     throw new Error(`pi2dsh: ${messageOf(error)}. It was left as it is; repair it, or move it away and run /login.`)
+  }
+}
+
+/** Changes with the stored credential, and says nothing of it. */
+export function fingerprintOf(id: string): string | undefined {
+  try {
+    return shortHash(readJson(authFile())?.[id] ?? null)
+  } catch {
+    // Whoever lists the logins names the damage.
+    return undefined
   }
 }
 

@@ -21,7 +21,7 @@ const model = z.looseObject({ id: z.string(), name, input: z.array(z.enum(['text
 const grounds = z.array(z.enum(['login', 'package', 'models.json', 'selected']))
 const fileSchema = z.object({
   version: z.literal(VERSION),
-  routes: z.array(z.object({ id: name, name, grounds, models: z.array(model) })),
+  routes: z.array(z.object({ id: name, name, grounds, label: name.optional(), models: z.array(model) })),
   files: z.string().optional(),
   packages: z.string().optional(),
 })

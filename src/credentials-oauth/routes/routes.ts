@@ -14,6 +14,8 @@ import { authFile, readLogins, settledLogins } from './auth-file.ts'
 import { ProcessLink } from './process-link.ts'
 import { type Known, RouteCache } from './route-cache.ts'
 import { RouteNames } from './route-names.ts'
+import { splitAccount } from '../../abi/protocol/logins.ts'
+import { AccountStates } from './account-states.ts'
 
 /** How soon a login made by Pi or by another DSH shows here. */
 const WATCH_INTERVAL_MS = 1000
@@ -25,6 +27,7 @@ const modelsFileTime = (): number | undefined => statSync(modelsFile(), { throwI
 export class Routes {
   readonly link: ProcessLink
   readonly names: RouteNames
+  readonly states: AccountStates
   private readonly cache: RouteCache
   private readonly reports = new Map<ExtensionProcess, PiRoute[]>()
   private known: Known
@@ -37,6 +40,7 @@ export class Routes {
 
   constructor(ctx: Context) {
     this.cache = new RouteCache(placesOf(ctx))
+    this.states = new AccountStates(placesOf(ctx).home)
     this.known = this.cache.read()
     this.names = new RouteNames(ctx, new PiAdapter(ctx, this))
     this.link = new ProcessLink(ctx, service => this.adopt(service, profileOf(ctx) === 'web'))
@@ -69,6 +73,20 @@ export class Routes {
 
   get selected(): string[] {
     return this.active.filter(route => route.grounds.includes('selected')).map(route => route.id)
+  }
+
+  get furtherAccounts(): PiRoute[] {
+    return this.active.filter(route => route.label)
+  }
+
+  /** Another account of the same provider that has the model, and is neither spent nor refused. */
+  nextAccount(id: string, model: string): PiRoute | undefined {
+    const providerOf = (route: PiRoute | undefined) => (route?.label ? splitAccount(route.id).provider : route?.id)
+    return this.active.find(route => {
+      if (route.id === id || providerOf(route) !== providerOf(this.get(id))) return false
+      const { spent, refused } = this.states.get(route.id)
+      return !spent && !refused && route.models.some(each => each.id === model)
+    })
   }
 
   publish(running: ExtensionProcess, routes: PiRoute[]): void {

@@ -13,6 +13,7 @@ import type { ToolSet } from '../tools/tool-set.ts'
 import { restoreCall, rewriteMessages } from './rewrite.ts'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
+import { failed } from '../../convert/chunks.ts'
 
 export interface Attempt {
   ctx: Context
@@ -113,8 +114,14 @@ export async function* streamAnswer(attempt: Attempt): AsyncIterable<StreamChunk
     else yield chunk
   }
 
-  // DSH may try again, so Pi hears of a failure only when the turn has ended with it.
-  if (finish.type === 'finish' && 'failure' in finish.reason) return yield* [...held, finish]
+  // DSH may try again, so Pi's loop hears of a failure only when the turn has ended with it.
+  if (finish.type === 'finish' && 'failure' in finish.reason) {
+    const { kind, failure } = finish.reason
+    if (!messageEnd || kind !== 'error') return yield* [...held, finish]
+    send()
+    const reviewing = channel.call.attemptFailed(id, turn, failure).catch(() => failure)
+    return yield* [...held, failed(await abortable(reviewing, options.signal!))]
+  }
   // An attempt with no chunks still has to wipe the one before it.
   if (first) channel.tell.feed(id, turn, [], true)
   const finishing = channel.call.finish(id, turn, [...unsent.splice(0), finish]).catch(() => undefined)

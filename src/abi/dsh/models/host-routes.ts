@@ -15,10 +15,15 @@ async function describe({ llm }: Context, id: string, name: string, wanted: Mode
 }
 
 export async function hostModels(ctx: Context, wanted: ModelSelection[]): Promise<HostModels> {
-  const names = ctx.get('pi2dshRoutes')?.names.byProvider ?? {}
-  const own = ctx.llm.listProviders().filter(({ id }) => !Object.values(names).includes(id))
+  const { names: { byProvider = {} } = {}, furtherAccounts = [] } = ctx.get('pi2dshRoutes') ?? {}
+  const own = ctx.llm.listProviders().filter(({ id }) => !Object.values(byProvider).includes(id))
+  // A package's request then reaches the account of its session, and not the provider's first.
+  const accounts = furtherAccounts.map(({ id, name, models }) => ({ id: byProvider[id]!, name, models }))
+  const names = Object.fromEntries(
+    Object.entries(byProvider).filter(([id]) => !furtherAccounts.some(route => route.id === id)),
+  )
   const list = (): Promise<Route[]> => Promise.all(own.map(({ id, name }) => describe(ctx, id, name, wanted)))
-  return { routes: await (ctx.get('pi2dshLogins')?.withoutTokens(list) ?? list()), names }
+  return { routes: [...(await (ctx.get('pi2dshLogins')?.withoutTokens(list) ?? list())), ...accounts], names }
 }
 
 export async function streamHost(

@@ -9,6 +9,7 @@ import { profileOf } from '../compat/profile.ts'
 import type { Pool } from '../process/pool.ts'
 import type { ExtensionProcess } from '../process/process.ts'
 import { Session, type SessionParts } from './session.ts'
+import type { ModelSelection } from '../../protocol/models.ts'
 
 /** What the rows that outlive the `pi2dsh` row use of it. `packages` is a digest of the list. */
 export interface Service {
@@ -16,6 +17,10 @@ export interface Service {
   sessions: Sessions
   hasPackages: boolean
   packages: string
+  loginMs: number
+  switchAccounts: boolean
+  /** Makes a model the agent's own, as a package's `setModel` does. */
+  chooseModel(agent: Agent, selection: ModelSelection): void
 }
 
 declare module '@deepseek-ai/cordis' {

@@ -3,12 +3,22 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { AskUserQuestionItem } from '@deepseek-ai/dsh-user-questions'
 import { profileOf } from '../compat/profile.ts'
+import type { LoginNote } from '../../protocol/logins.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Events {
+    'pi2dsh/asks-secret'(sessionId: string, asks: boolean): void
+  }
+}
 
 export type Question = Omit<AskUserQuestionItem, 'id' | 'multiSelect' | 'intent'> & {
   /** Shown on a terminal in place of `detail`, which is Markdown. */
   plainDetail?: string
-  /** A terminal does not echo the answer. */
+  /** The answer is hidden as it is typed. */
   secret?: boolean
+  /** For the page's own sign-in: `detail` as data, and whether a typed answer makes sense. */
+  notes?: LoginNote[]
+  takesText?: boolean
   /** The answer when the user skips the question, which otherwise counts as dismissing it. */
   skipped?: string
 }
@@ -21,12 +31,15 @@ export async function ask(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   if (profileOf(ctx) === 'headless') return (await import('./terminal.ts')).askOnTerminal(question, signal)
-  const { plainDetail: _, secret: __, skipped, ...item } = question
+  const { plainDetail: _, notes: __, takesText: ___, secret, skipped, ...item } = question
+  if (secret && agent) ctx.emit('pi2dsh/asks-secret', agent.id, true)
   try {
     const { answers } = await ctx.get('userQuestions')!.ask({ agent, questions: [{ id: 'pi2dsh', ...item }], signal })
     return answers[0]?.custom ?? answers[0]?.selected[0] ?? skipped
   } catch (error) {
     if (signal.aborted || /ABORTED|CANCELLED/i.test(String((error as { code?: unknown }).code))) return undefined
     throw error
+  } finally {
+    if (secret && agent) ctx.emit('pi2dsh/asks-secret', agent.id, false)
   }
 }

@@ -18,6 +18,8 @@ export class Answer {
   readonly stream = piAi.createAssistantMessageEventStream()
   readonly model: PiAi.Model<PiAi.Api>
   done = false
+  /** Whether Pi's loop has had a part of it. */
+  started = false
   private readonly builder: PiAnswer
   private readonly stored = Promise.withResolvers<void>()
 
@@ -44,6 +46,7 @@ export class Answer {
       for (const event of this.builder.push(chunk)) {
         if (event.type === 'toolcall_end' && chunk.type === 'block-end')
           complete(event.toolCall, chunk.block as ShownCall)
+        this.started = true
         this.stream.push(event)
       }
     }

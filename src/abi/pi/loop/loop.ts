@@ -25,6 +25,7 @@ import { MessageExchange } from './messages.ts'
 import { HostPrompt } from './prompt.ts'
 import { type Effect, type Event, FREE, type PausePoint, isAdvancing, isLate, transition } from './state.ts'
 import { asAgent } from '../process/checked-call.ts'
+import { FailedAttempts } from './failed-attempts.ts'
 
 export interface LoopParts {
   channel: DshChannel
@@ -52,6 +53,7 @@ export class PiLoop {
   readonly mirror: LogMirror
   readonly natives: NativeTools
   readonly calls: Calls
+  readonly failedAttempts: FailedAttempts
   answer: Answer | undefined
   /** How many messages wait in DSH's queue. */
   queued = 0
@@ -80,6 +82,7 @@ export class PiLoop {
     this.natives = new NativeTools(parts, id, session)
     const checksResults = () => this.heldByPackage || this.handles('tool_result', 'tool_execution_end')
     this.calls = new Calls(session, this.natives, checksResults)
+    this.failedAttempts = new FailedAttempts(session)
     this.messages = new MessageExchange(session, keys => parts.channel.tell.handled(id, keys))
     mirror.stamp = entry => this.stamp(entry)
     this.patchSession()
@@ -339,7 +342,10 @@ export class PiLoop {
     const transformed = this.handles('context', 'context_with_system')
     return {
       system: this.splitPrompt(transformed ? piAi.getCurrentSystemPrompt(messages) : this.session.systemPrompt),
-      rewrite: transformed || this.mirror.diverged ? this.mirror.rewrite(messages) : undefined,
+      rewrite:
+        transformed || this.mirror.diverged || this.session.settingsManager.getBlockImages()
+          ? this.mirror.rewrite(messages)
+          : undefined,
       hooks: {
         deltas: this.heldByPackage || this.handles('message_update'),
         messageEnd: this.handles('message_end'),

@@ -21,6 +21,10 @@ export function serveLoops(channel: DshChannel, loops: ReadonlyMap<string, PiLoo
       loop(id).dispatch({ type: 'finish', turn })
       return loop(id, turn).answer?.finish(chunks)
     },
+    attemptFailed(id, turn, failure) {
+      const { answer, failedAttempts } = loop(id, turn)
+      return answer ? failedAttempts.review(answer, failure) : failure
+    },
     interrupt: (id, turn) => loop(id).dispatch({ type: 'interrupt', turn }),
     end: (id, turn, failure) => loop(id).end(turn, failure),
     declineWake: (id, turn) => loop(id).dispatch({ type: 'decline-wake', turn }),

@@ -3,13 +3,14 @@ import { pi, piAi } from '../../../vendor/pi.ts'
 import type { Pi, PiAi } from '../../../vendor/types.ts'
 import { DSH_API } from '../../convert/messages.ts'
 import { messageOf } from '../../protocol/channel.ts'
-import { RESERVED_FOR_PI } from '../../protocol/logins.ts'
+import { accountId, RESERVED_FOR_PI } from '../../protocol/logins.ts'
 import type { HostModels, ModelInfo, ModelSelection, PiRoute } from '../../protocol/models.ts'
 import { HostRoutes, routeOf, streamHost, toPiModel } from './host-routes.ts'
 import type { DshChannel } from '../process/channel.ts'
 import type { Resources } from '../loader/resources.ts'
 import { reach } from '../../../vendor/members.ts'
 import type { HostState } from '../../protocol/loop.ts'
+import { type Account, Accounts } from './accounts.ts'
 
 type Model = PiAi.Model<PiAi.Api>
 
@@ -40,9 +41,16 @@ function dropReservedLogin(runtime: Pi.ModelRuntime): void {
   delete runtime.getProvider(RESERVED_FOR_PI)?.auth.oauth
 }
 
+async function routeOfAccount({ runtime, provider, label }: Account): Promise<PiRoute[]> {
+  const models = (await runtime.getAvailable(provider).catch(() => [])).map(describe)
+  const name = `${runtime.getProvider(provider)?.name || provider} (${label})`
+  return models.length > 0 ? [{ id: accountId(provider, label), name, label, grounds: ['login'], models }] : []
+}
+
 export class Catalog {
   readonly runtime: Pi.ModelRuntime
   readonly hostRoutes: HostRoutes
+  readonly accounts: Accounts
   private readonly parts: ModelParts
   private readonly refreshRuntime: Pi.ModelRuntime['refresh']
   /** For pi-ai's own `stream` and `complete`. Pi forgets it when a session reloads. */
@@ -55,7 +63,7 @@ export class Catalog {
   private exchanging = Promise.resolve()
   private changing: Promise<unknown> = Promise.resolve()
 
-  constructor(parts: ModelParts, runtime: Pi.ModelRuntime) {
+  constructor(parts: ModelParts, runtime: Pi.ModelRuntime, home: string) {
     this.parts = parts
     this.runtime = runtime
     const stream: PiAi.Provider['streamSimple'] = (...args) => streamHost(parts.channel.call, ...args)
@@ -70,9 +78,19 @@ export class Catalog {
 
     // `createAgentSession` makes a runtime of its own when it is given none.
     const create = pi.ModelRuntime.create.bind(pi.ModelRuntime)
-    reach('class ModelRuntime', pi.ModelRuntime).create = async options => {
+    const createPlain = async (options?: Pi.CreateModelRuntimeOptions): Promise<Pi.ModelRuntime> => {
       const other = await create(options)
       dropReservedLogin(other)
+      return other
+    }
+    this.accounts = new Accounts({
+      main: runtime,
+      home,
+      create: createPlain,
+      isHostRoute: id => this.hostRoutes.has(id),
+    })
+    reach('class ModelRuntime', pi.ModelRuntime).create = async options => {
+      const other = await createPlain(options)
       new HostRoutes(other, stream).set(this.fromHost.routes)
       return other
     }
@@ -112,8 +130,11 @@ export class Catalog {
   }
 
   /** Asks the servers of `providers` for their models, unless Pi is set to stay offline. */
-  fetch(providers: string[]): Promise<PiAi.ModelsRefreshResult> {
-    return this.refresh({ providers, signal: AbortSignal.timeout(FETCH_TIMEOUT_MS) })
+  async fetch(providers: string[]): Promise<PiAi.ModelsRefreshResult> {
+    const signal = AbortSignal.timeout(FETCH_TIMEOUT_MS)
+    for (const { runtime, provider, label } of await this.accounts.list())
+      if (providers.includes(accountId(provider, label))) await runtime.refresh({ providers: [provider], signal })
+    return this.refresh({ providers, signal })
   }
 
   /** Fetches the catalogs of the providers that are signed in to or registered, and of no other. */
@@ -215,7 +236,8 @@ export class Catalog {
     if (this.published === undefined) {
       for (const provider of await this.parts.channel.call.selectedProviders()) this.selected.add(provider)
     }
-    const routes = await Promise.all(this.routes().map(route => this.ofAccount(route)))
+    const further = await Promise.all((await this.accounts.list()).map(routeOfAccount))
+    const routes = [...(await Promise.all(this.routes().map(route => this.ofAccount(route)))), ...further.flat()]
     const json = JSON.stringify(routes)
     if (json === this.published) return
     if (await this.parts.channel.call.publishRoutes(routes)) this.published = json

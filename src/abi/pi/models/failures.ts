@@ -3,6 +3,8 @@ import type { LlmFailure } from '@deepseek-ai/dsh-llm'
 import { pi, piAi } from '../../../vendor/pi.ts'
 import type { PiAi } from '../../../vendor/types.ts'
 import { redact } from '../../common/secrets.ts'
+import { LOGIN_REFUSED, MAX_RETRY_WAIT_MS, PLAN_SPENT } from '../../protocol/logins.ts'
+import { planWindows } from './plan-usage.ts'
 
 /** Pi's own words for a login that it could not use. */
 const NO_LOGIN = /^(OAuth refresh failed|OAuth auth derivation failed|Provider is not configured)/
@@ -21,17 +23,68 @@ export function readable(text: string, secrets: string[]): string {
     .replace(/[.\s]+$/, '')
 }
 
-export const lapsed = (provider: string, cause: string): string =>
-  `pi2dsh: the ${provider} login did not work (${cause}). Run /login ${provider} to sign in again.`
+/** What the vendor's reply said, where the provider's code passes that on. */
+type Reply = PiAi.ProviderResponse | undefined
 
-/** The codes are DSH's: it compacts on the first, and retries on RATE_LIMIT and SERVER. */
-export function toFailure(message: PiAi.AssistantMessage, provider: string, secrets: string[]): LlmFailure {
-  const text = readable(message.errorMessage || `${provider} failed without a message`, secrets)
+/** Whether Pi would try again after an error with this text. */
+const canPass = (errorMessage: string): boolean =>
+  piAi.isRetryableAssistantError({ stopReason: 'error', errorMessage } as PiAi.AssistantMessage)
+
+/** A login that could not be used: for good, or because its vendor cannot be reached just now. */
+export function loginFailure(account: string, cause: string): LlmFailure {
+  return canPass(cause) && !/\b40[013]\b/.test(cause)
+    ? {
+        code: 'SERVER',
+        message: `pi2dsh: the ${account} login could not be refreshed (${cause}). It is kept; try later.`,
+      }
+    : refused(account, cause)
+}
+
+const refused = (account: string, cause: string): LlmFailure => ({
+  code: LOGIN_REFUSED,
+  message: `pi2dsh: the ${account} login did not work (${cause}). Run /login ${account} to sign in again.`,
+})
+
+/** How long the vendor wants us to wait. The standard header has seconds or a date. */
+function waitOf({ 'retry-after-ms': ms, 'retry-after': after = '' }: Record<string, string>): number | undefined {
+  const wait = Number(ms) || Number(after) * 1000 || Date.parse(after) - Date.now()
+  return wait > 0 ? Math.ceil(wait) : undefined
+}
+
+/** Of ChatGPT's reply, Pi passes the time of the reset on in its text alone. */
+function spent(account: string, text: string, reply: Reply): LlmFailure {
+  const empty = planWindows(reply?.headers ?? {}).filter(({ percentLeft }) => percentLeft === 0)
+  const inText = Number(/in ~(\d+) min/.exec(text)?.[1] ?? 0) * 60_000
+  const wait = Math.max(
+    inText,
+    waitOf(reply?.headers ?? {}) ?? 0,
+    ...empty.map(({ resetsAt }) => resetsAt - Date.now()),
+  )
+  const when = new Date(Date.now() + wait).toLocaleString('en-GB', { dateStyle: 'medium', timeStyle: 'long' })
+  const message = `pi2dsh: the ${account} plan is spent (${text}). ${wait > 0 ? `It resets on ${when}.` : 'The provider did not say when it resets.'}`
+  return { code: PLAN_SPENT, message, ...(wait > 0 && { providerRetryAfterMs: wait }) }
+}
+
+/** The other codes are DSH's: it compacts on the first, and retries on RATE_LIMIT and SERVER. */
+export function toFailure(
+  message: PiAi.AssistantMessage,
+  account: string,
+  secrets: string[],
+  reply?: Reply,
+): LlmFailure {
+  const text = readable(message.errorMessage || `${account} failed without a message`, secrets)
   if (message.stopReason === 'aborted') return { code: 'ABORTED', message: text }
   if (piAi.isContextOverflow(message)) return { code: 'CONTEXT_WINDOW_EXCEEDED', message: text }
-  // Not AUTH, for which DSH's page shows a sentence of its own about API keys.
-  if (NO_LOGIN.test(text) || /\b401\b/.test(text))
-    return { code: 'INVALID_CREDENTIAL', message: lapsed(provider, text) }
-  if (!piAi.isRetryableAssistantError(message)) return { code: 'PI_PROVIDER_ERROR', message: text }
-  return { code: /\b429\b|rate.?limit/i.test(text) ? 'RATE_LIMIT' : 'SERVER', message: text }
+  if (NO_LOGIN.test(text)) return loginFailure(account, text)
+  // Without a reply, as over a WebSocket or from a package's own stream, a status can only lead the text.
+  const status = reply && reply.status >= 400 ? reply.status : Number(/^\D{0,30}\b([45]\d\d)\b/.exec(text)?.[1])
+  if (status === 401) return { ...refused(account, text), status }
+  const wait = waitOf(reply?.headers ?? {})
+  const passes = canPass(status ? `${status} ${text}` : text)
+  const isLimit = status === 429 ? !passes || (wait ?? 0) > MAX_RETRY_WAIT_MS : status === 402
+  if (isLimit || (!wait && /usage.limit/i.test(text))) return spent(account, text, reply)
+  const facts = { message: text, ...(status > 0 && { status }) }
+  if (!passes) return { code: 'PI_PROVIDER_ERROR', ...facts }
+  const code = status === 429 || /rate.?limit/i.test(text) ? 'RATE_LIMIT' : 'SERVER'
+  return { code, ...facts, ...(wait && { providerRetryAfterMs: wait }) }
 }

@@ -8,6 +8,8 @@ import { Catalog, type ModelParts } from './catalog.ts'
 import { Logins } from './logins.ts'
 import { RouteStreams } from './route-stream.ts'
 import { Selection } from './selection.ts'
+import { readSettings } from '../packages/sources/pi-settings.ts'
+import { settingsNotApplied } from './request-options.ts'
 
 export class Models {
   private readonly parts: ModelParts
@@ -16,12 +18,12 @@ export class Models {
 
   static async create(parts: ModelParts, home: string): Promise<Models> {
     const modelsStorePath = join(home, 'models-store.json')
-    return new Models(parts, await pi.ModelRuntime.create({ refreshOnCreate: false, modelsStorePath }))
+    return new Models(parts, await pi.ModelRuntime.create({ refreshOnCreate: false, modelsStorePath }), home)
   }
 
-  private constructor(parts: ModelParts, runtime: Pi.ModelRuntime) {
+  private constructor(parts: ModelParts, runtime: Pi.ModelRuntime, home: string) {
     this.parts = parts
-    const catalog = (this.catalog = new Catalog(parts, runtime))
+    const catalog = (this.catalog = new Catalog(parts, runtime, home))
     this.selection = new Selection(parts, catalog)
     const streams = new RouteStreams(parts.loops, catalog)
     const logins = new Logins(parts.resources.cwd, catalog)
@@ -37,6 +39,7 @@ export class Models {
       login: (provider, method, show, signal) => logins.login(provider, method, show, signal),
       answerLogin: (promptId, answer) => logins.answer(promptId, answer),
       logout: provider => logins.logout(provider),
+      checkLogin: provider => logins.check(provider),
       loginToken: provider => logins.token(provider),
     })
   }
@@ -49,6 +52,11 @@ export class Models {
     if (/^(Failed to \w+|Invalid) models\.json/.test(catalog.runtime.getError() ?? '')) {
       const message = `${join(pi.getAgentDir(), 'models.json')} is not a valid models file, so its providers are left out. Repair it.`
       this.parts.channel.report(message, { severity: 'warning' })
+    }
+    const ignored = settingsNotApplied(readSettings(pi.getAgentDir(), () => {}))
+    if (ignored.length > 0) {
+      const message = `DSH decides these itself, so Pi's settings for them are not applied: ${ignored.join(', ')}`
+      this.parts.channel.report(message, { severity: 'warning', quiet: true })
     }
     // Pi fetches catalogs at its start in the modes that have a picker, and not in print mode.
     if (surface === 'web') catalog.fetchInUse().catch(() => {})

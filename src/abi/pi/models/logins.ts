@@ -4,9 +4,10 @@ import { pi } from '../../../vendor/pi.ts'
 import type { PiAi } from '../../../vendor/types.ts'
 import { secretsIn } from '../../common/secrets.ts'
 import { messageOf } from '../../protocol/channel.ts'
-import type { LoginMethod, LoginProvider, LoginStep } from '../../protocol/logins.ts'
+import { LOGIN_REFUSED } from '../../protocol/logins.ts'
+import type { LoginInfo, LoginMethod, LoginProvider, LoginStep } from '../../protocol/logins.ts'
 import type { Catalog } from './catalog.ts'
-import { lapsed, readable, storedSecrets } from './failures.ts'
+import { loginFailure, readable, storedSecrets } from './failures.ts'
 
 export class Logins {
   private readonly cwd: string
@@ -42,10 +43,11 @@ export class Logins {
       if (asked.type !== 'select') secrets.push(...secretsIn(answer))
       return answer
     }
+    const account = await this.catalog.accounts.find(provider)
     let warning: string | undefined
     try {
-      await this.catalog.runtime.login(
-        provider,
+      await account.runtime.login(
+        account.provider,
         method,
         { signal, prompt, notify: show },
         { getDeviceId: this.deviceId },
@@ -58,7 +60,7 @@ export class Logins {
       // Closes a callback server that a package's flow left open.
       over.abort()
     }
-    show({ type: 'progress', message: 'Fetching the list of models' })
+    show({ type: 'saved' })
     // A DSH route may have hidden the provider until now.
     await this.catalog.refresh({ allowNetwork: false })
     const { errors } = await this.catalog.fetch([provider])
@@ -73,17 +75,29 @@ export class Logins {
   }
 
   async logout(provider: string): Promise<void> {
-    await this.catalog.runtime.logout(provider)
+    const account = await this.catalog.accounts.find(provider)
+    await account.runtime.logout(account.provider)
     this.catalog.forget(provider)
     await this.catalog.refresh({ allowNetwork: false })
   }
 
+  async check(id: string): Promise<LoginInfo['state']> {
+    const { runtime, provider } = await this.catalog.accounts.find(id)
+    try {
+      return runtime.getProvider(provider) && (await runtime.getAuth(provider)) ? 'working' : 'unused'
+    } catch (error) {
+      return loginFailure(id, readable(messageOf(error), [])).code === LOGIN_REFUSED ? 'refused' : 'unreachable'
+    }
+  }
+
   async token(provider: string): Promise<string> {
     const secrets = storedSecrets(provider)
-    const result = await this.catalog.runtime.getAuth(provider).catch(error => {
-      throw new Error(lapsed(provider, readable(messageOf(error), secrets)))
+    const account = await this.catalog.accounts.find(provider)
+    const result = await account.runtime.getAuth(account.provider).catch(error => {
+      throw new Error(loginFailure(provider, readable(messageOf(error), secrets)).message)
     })
-    if (!result) throw new Error(lapsed(provider, 'no loaded package provides it, or its key cannot be read'))
+    if (!result)
+      throw new Error(loginFailure(provider, 'no loaded package provides it, or its key cannot be read').message)
     const { apiKey, headers = {} } = result.auth
     const authorization = Object.entries(headers).find(([name]) => name.toLowerCase() === 'authorization')?.[1]
     const token = apiKey ?? /^Bearer (.+)$/i.exec(authorization ?? '')?.[1]

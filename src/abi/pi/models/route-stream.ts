@@ -1,29 +1,16 @@
 /** Serves one request that DSH makes on a Pi route. */
 import type { StreamChunk } from '@deepseek-ai/dsh-llm'
-import { pi, piAi } from '../../../vendor/pi.ts'
+import { pi } from '../../../vendor/pi.ts'
 import type { Pi, PiAi } from '../../../vendor/types.ts'
 import { DshAnswer, failed } from '../../convert/chunks.ts'
 import type { ModelRequest } from '../../protocol/models.ts'
 import { type Catalog, isVirtual, type ModelParts } from './catalog.ts'
 import { storedSecrets, toFailure } from './failures.ts'
 import { reach } from '../../../vendor/members.ts'
-
-/** What Pi's own loop would send with a request of `session`, its provider hooks included. */
-function sessionOptions(session: Pi.AgentSession): PiAi.ModelsSimpleStreamOptions {
-  const { agent, settingsManager: settings, extensionRunner: runner } = session
-  const { sessionId, onPayload, onResponse, onProviderStreamEvent, transport, thinkingBudgets } = agent
-  return {
-    sessionId,
-    onPayload,
-    onResponse,
-    onProviderStreamEvent,
-    transport,
-    thinkingBudgets,
-    timeoutMs: settings.getProviderRetrySettings().timeoutMs ?? (settings.getHttpIdleTimeoutMs() || 2 ** 31 - 1),
-    websocketConnectTimeoutMs: settings.getWebSocketConnectTimeoutMs(),
-    transformHeaders: headers => runner.emitBeforeProviderHeaders(headers),
-  }
-}
+import { shortHash } from '../../common/short-hash.ts'
+import { accountId, type PlanWindow } from '../../protocol/logins.ts'
+import { planWindows } from './plan-usage.ts'
+import { requestOptions, settingsFor, withoutBlockedImages, withSampling } from './request-options.ts'
 
 export class RouteStreams {
   private readonly loops: ModelParts['loops']
@@ -43,56 +30,74 @@ export class RouteStreams {
     }
   }
 
-  async serve(request: ModelRequest, emit: (chunks: StreamChunk[]) => void, signal: AbortSignal): Promise<void> {
-    const { loops, catalog } = this
-    const { provider, systemPrompt, messages, tools, temperature, maxTokens } = request
-    const loop = request.sessionId === undefined ? undefined : loops.get(request.sessionId)
-    const find = () => catalog.runtime.getModel(provider, request.model)
-    if (!find()) await catalog.refresh({ allowNetwork: false })
+  async serve(
+    request: ModelRequest,
+    emit: (chunks: StreamChunk[]) => void,
+    signal: AbortSignal,
+  ): Promise<PlanWindow[]> {
+    const fail = (code: string, message: string): [] => (emit([failed({ code, message })]), [])
+    const { runtime, provider, label } = await this.catalog.accounts.find(request.provider)
+    const session = request.sessionId === undefined ? undefined : this.loops.get(request.sessionId)?.session
+    const looping = request.purpose ? undefined : session
+    const find = () => runtime.getModel(provider, request.model)
+    if (!find()) await runtime.refresh({ allowNetwork: false })
     let model = find()
     let level = request.thinkingLevel ?? 'off'
-    if (!model) {
-      const message = `pi2dsh: no package of this session offers ${provider}/${request.model}; pick another model`
-      return emit([failed({ code: 'UNKNOWN_MODEL', message })])
-    }
+    if (!model)
+      return fail(
+        'UNKNOWN_MODEL',
+        `pi2dsh: no package of this session offers ${provider}/${request.model}; pick another model`,
+      )
     // The session's own loop has already asked the router, with the reason and the state that only it knows.
-    const run = loop?.session.agent.signal
+    const run = looping?.agent.signal
     const route = isVirtual(model) && run && this.routed.get(run)
     if (route) ({ model, thinkingLevel: level } = route)
 
-    const secrets = storedSecrets(model.provider)
-    const options = loop ? sessionOptions(loop.session) : { sessionId: request.sessionId }
-    const events = catalog.runtime.streamSimple(
+    const account = accountId(model.provider, label)
+    const secrets = storedSecrets(account)
+    const settings = settingsFor(session)
+    const options = requestOptions(request, model, settings, looping)
+    let reply: PiAi.ProviderResponse | undefined
+    const events = runtime.streamSimple(
       model,
-      { systemPrompt, messages, tools },
+      {
+        systemPrompt: request.systemPrompt,
+        messages: withoutBlockedImages(request.messages, settings),
+        tools: withSampling(request.tools, looping),
+      },
       {
         ...options,
-        identity: { userAgent: 'detailed', version: pi.VERSION, attribution: piAi.PI_ATTRIBUTION },
+        // Pi keeps a connection and a thread for each session, which another account cannot take over.
+        sessionId: label ? `${options.sessionId}-${shortHash(label).slice(0, 6)}` : options.sessionId,
         reasoning: level === 'off' ? undefined : level,
-        temperature,
-        maxTokens: maxTokens && model.maxTokens > 0 ? Math.min(maxTokens, model.maxTokens) : maxTokens,
-        // DSH retries, and shows each attempt.
-        maxRetries: 0,
+        onResponse: (...args) => (([reply] = args), options.onResponse?.(...args)),
         signal,
       },
     )
     const answer = new DshAnswer()
     for await (const event of events) {
-      if (event.type === 'done') return emit(answer.finish({ ...event.message, thinkingLevel: level }))
-      if (event.type === 'error') {
-        secrets.push(...storedSecrets(model.provider), ...(await configuredKeys(catalog.runtime, model)))
-        return emit([failed(toFailure(event.error, model.provider, secrets), event.reason === 'aborted')])
+      if (event.type === 'done') emit(answer.finish({ ...event.message, thinkingLevel: level }))
+      else if (event.type === 'error') {
+        secrets.push(...storedSecrets(account), ...(await configuredKeys(runtime, model, account)))
+        emit([failed(toFailure(event.error, account, secrets, reply), event.reason === 'aborted')])
+      } else {
+        const chunks = answer.push(event)
+        if (chunks.length > 0) emit(chunks)
+        continue
       }
-      const chunks = answer.push(event)
-      if (chunks.length > 0) emit(chunks)
+      return planWindows(reply?.headers ?? {})
     }
-    emit([failed({ code: 'TRANSPORT', message: `pi2dsh: ${model.provider} ended its answer early` })])
+    return fail('TRANSPORT', `pi2dsh: ${account} ended its answer early`)
   }
 }
 
 /** The key from a variable, a command or a package. An account is left alone, since a look-up could refresh it. */
-async function configuredKeys(runtime: Pi.ModelRuntime, model: PiAi.Model<PiAi.Api>): Promise<string[]> {
-  if (pi.readStoredCredential(model.provider)?.type === 'oauth') return []
+async function configuredKeys(
+  runtime: Pi.ModelRuntime,
+  model: PiAi.Model<PiAi.Api>,
+  account: string,
+): Promise<string[]> {
+  if (pi.readStoredCredential(account)?.type === 'oauth') return []
   const result = await runtime.getAuth(model).catch(() => undefined)
   const { apiKey, headers = {} } = result?.auth ?? {}
   const sent = Object.entries(headers).filter(([name]) => /auth|key|token/i.test(name))

@@ -46,7 +46,7 @@ export const runRows = {
     "While a native tool call streams, its name and arguments are DSH's; they are Pi's from toolcall_end on. When DSH retries a request, the updates start again within one message.",
   ),
   'event:message_end': differs(
-    "An answer lacks the provider's own fields, such as responseId and signatures, and errorMessage is DSH's. An answer that DSH retries ends once, and one that is cut off at the token limit loses its tool calls. A replaced answer is stored and sent on, but its original text has already streamed to the page. For a tool result, the model gets the replacement and DSH's log keeps the original.",
+    "An answer lacks the provider's own fields, such as responseId and signatures, and errorMessage is DSH's. Each failed attempt ends, but only the last is stored. An answer that is cut off at the token limit loses its tool calls. A replaced answer is stored and sent on, but its original text has already streamed to the page. For a tool result, the model gets the replacement and DSH's log keeps the original.",
   ),
   'event:tool_execution_update': differs("Only tools of packages report progress; DSH's native tools have none."),
   'event:tool_call': differs(
@@ -66,7 +66,7 @@ export const runRows = {
   'event:user_bash': unavailable('DSH has no ! commands.'),
   'event:cache_warming_decision': unavailable('DSH makes the model requests and does not warm prompt caches.'),
   'pi.registerTool': differs(
-    'constrainedSampling is ignored, and the name run_code is reserved. DSH 0.1 words an empty result, and DSH moves text past its inline limit (50,000 bytes by default) to a file. A DSH native tool in the same batch may hold up a parallel call. In Code Mode a program gets { content, structuredContent }. Its shells are held to the permission mode; the model is offered sandbox_permissions and justification on bash, write, edit and a tool that was denied.',
+    'constrainedSampling holds on Pi routes alone, and the name run_code is reserved. DSH 0.1 words an empty result, and DSH moves text past its inline limit (50,000 bytes by default) to a file. A DSH native tool in the same batch may hold up a parallel call. In Code Mode a program gets { content, structuredContent }. Its shells are held to the permission mode; the model is offered sandbox_permissions and justification on bash, write, edit and a tool that was denied.',
   ),
   'pi.registerCommand': differs(
     "DSH's name for it is lower case, with - for other characters, and starts with pi- when the name is invalid or taken.",

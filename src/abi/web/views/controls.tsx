@@ -24,7 +24,23 @@ const CHINESE = {
   'Loading…': '加载中…',
   'None. List them under piPackages in the profile’s cordis.patch.yml.':
     '暂无。请在 profile 的 cordis.patch.yml 中通过 piPackages 添加。',
-  'None. Type /login in a session.': '暂无。请在会话中输入 /login。',
+  Subscriptions: '订阅',
+  'Sign in': '登录',
+  'Sign out': '退出登录',
+  'Sign in with a subscription': '使用订阅登录',
+  'Use your subscription': '使用你的订阅',
+  'DSH can run on a ChatGPT, Claude, Copilot or Kimi plan, or on another provider’s API key.':
+    'DSH 可以使用 ChatGPT、Claude、Copilot 或 Kimi 的订阅，也可以使用其他提供方的 API 密钥。',
+  'Use DeepSeek instead': '改用 DeepSeek',
+  Continue: '继续',
+  Cancel: '取消',
+  Done: '完成',
+  'Checking…': '检查中…',
+  'The provider has refused this login. Sign in again.': '提供方已拒绝此登录，请重新登录。',
+  'The login could not be refreshed just now. It is kept; try later.': '暂时无法刷新登录。登录已保留，请稍后再试。',
+  'No loaded package provides it.': '没有已加载的扩展包提供它。',
+  'The plan is spent.': '订阅额度已用完。',
+  'left until': '剩余，重置于',
 }
 
 export type Phrase = keyof typeof CHINESE

@@ -141,6 +141,7 @@ function MainDock({ page, toasts, ...props }: Props) {
   const asking = dsh.useAsking(props)
   const last = dsh.useLastCommand(props)
   const guardAsks = usePart(feed, 'guardAsks')
+  const asksSecret = usePart(feed, 'asksSecret')
   const ruler = useRef<HTMLDivElement>(null)
   useLayoutReport(feed, ruler)
   useDraft({ page, feed, input, inputActions })
@@ -164,6 +165,7 @@ function MainDock({ page, toasts, ...props }: Props) {
       <Above {...{ feed, blank, last }} running={session.running} />
       <Completions {...{ page, feed, input, inputActions }} />
       <Below feed={feed} />
+      {asksSecret && <span hidden className="pi-secret" />}
       {/* A panel steps aside for a question, which its own package may be asking. */}
       {!asking && createPortal(<Screen feed={feed} composer={dsh.composer} />, document.body)}
       {asking && guardAsks && createPortal(<StopAsking page={page} sessionId={sessionId} />, document.body)}

@@ -3,6 +3,7 @@ import { useCallback, useEffect, useState } from 'react'
 import type { Overview, SessionWork, Severity } from '../../protocol/ui.ts'
 import { say, type Phrase, TextButton } from './controls.tsx'
 import type { Page } from '../state/page.ts'
+import { Logins } from './logins.tsx'
 
 type Row = { state: string; name?: string; tag?: string; detail: string; notes?: string[]; stop?(): void }
 
@@ -72,7 +73,7 @@ export function Settings({ page }: { page: Page }): React.ReactNode {
       </div>
     )
   }
-  const { pluginVersion, piVersion, packages, problems, logins } = overview
+  const { pluginVersion, piVersion, packages, problems } = overview
   const about = (name: string, severity: Severity) =>
     problems.filter(problem => problem.subject === name && problem.severity === severity)
   // A warning about a package that runs is listed with that package.
@@ -106,16 +107,7 @@ export function Settings({ page }: { page: Page }): React.ReactNode {
           ],
         }))}
       />
-      <Group
-        title="Logins"
-        empty="None. Type /login in a session."
-        rows={logins.map(({ id, name, method }) => ({
-          state: 'success',
-          name,
-          tag: id,
-          detail: say(method === 'oauth' ? 'Signed in' : 'API key'),
-        }))}
-      />
+      <Logins page={page} title="Logins" />
     </div>
   )
 }

@@ -42,6 +42,14 @@ const input = z.discriminatedUnion('type', [
 const watchRequest = z.object({ sessionId, cursor: z.object({ epoch: z.string(), revision: z.int() }).optional() })
 const inputRequest = z.object({ sessionId, inputs: z.array(input), wake: z.boolean() })
 const completeRequest = z.object({ sessionId, draft })
+const loginsRequest = z.object({ signOut: z.string().optional(), check: z.boolean() })
+const flowRequest = z.object({
+  id: z.string(),
+  seen: z.int(),
+  start: z.string().optional(),
+  answer: z.string().optional(),
+  cancel: z.boolean().optional(),
+})
 const workRequest = z.object({ stop: z.int().optional() })
 const stopRequest = z.object({ sessionId })
 const faultRequest = z.object({ reason: z.string() })
@@ -50,21 +58,20 @@ type Endpoints = {
   [Name in keyof PageApi]: (payload: unknown, signal: AbortSignal) => Promise<ReturnType<PageApi[Name]>>
 }
 
-export async function overviewOf(ctx: Context, sessions: Sessions, { all: problems }: Problems): Promise<Overview> {
+export async function overviewOf(sessions: Sessions, { all: problems }: Problems): Promise<Overview> {
   const packages = sessions.packagesOf()
-  const overview: Overview = {
+  return {
     pluginVersion,
     piVersion: PI_VERSION,
     packages: packages.map(({ name, version, source, sandbox }) => ({ name, version, source, sandbox })),
     problems: problems.map(({ package: subject, message, severity }) => ({ subject, text: message, severity })),
-    logins: [],
   }
-  try {
-    overview.logins = ctx.get('pi2dshLogins')?.list() ?? []
-  } catch (error) {
-    overview.problems.push({ text: messageOf(error), severity: 'error' })
-  }
-  return overview
+}
+
+function loginService<Name extends 'pi2dshLogins' | 'pi2dshSignIn'>(ctx: Context, name: Name): Context[Name] {
+  const service = ctx.get(name)
+  if (!service) throw new Error('Signing in needs the pi2dsh-login row, which is not running.')
+  return service
 }
 
 interface Parts {
@@ -84,6 +91,18 @@ export function serveEndpoints(ctx: Context, { displays, health, sessions, work,
       return browserModules(pluginRoot)
     },
     overview,
+    async logins(payload) {
+      const { signOut, check } = loginsRequest.parse(payload)
+      if (signOut) await loginService(ctx, 'pi2dshSignIn').signOut(signOut)
+      return loginService(ctx, 'pi2dshLogins').list(check)
+    },
+    signIn: (payload, signal) => loginService(ctx, 'pi2dshSignIn').step(flowRequest.parse(payload), signal),
+    async needsModel() {
+      const logins = await loginService(ctx, 'pi2dshLogins').list(false)
+      if (logins.length > 0) return false
+      const lists = await Promise.all(ctx.llm.listProviders().map(({ id }) => ctx.llm.listModels(id).catch(() => [])))
+      return lists.every(models => models.length === 0)
+    },
     async work(payload) {
       const { stop } = workRequest.parse(payload)
       if (stop !== undefined) await work.stop([stop])

@@ -27,6 +27,7 @@ export function installPage(ctx: Context, problems: Problems, sessions: Sessions
   )
   ctx.on('pi2dsh/notice', (notice, id) => use(displays => displays.notify(notice, id)))
   ctx.on('pi2dsh/guard-asks', ({ id }, asks) => use(displays => displays.of(id).set({ guardAsks: asks || null })))
+  ctx.on('pi2dsh/asks-secret', (id, asks) => use(displays => displays.of(id).set({ asksSecret: asks || null })))
   ctx.on('pi2dsh/moved', (from, to) => use(displays => displays.of(from.id).post({ type: 'open', sessionId: to.id })))
   ctx.on('session/event', ({ id }, { type }) => void (type === 'user/message' && use(displays => displays.logged(id))))
   ctx.on('agent/disposed', ({ agent }) => use(displays => displays.forget(agent.id)))
@@ -39,7 +40,7 @@ export function installPage(ctx: Context, problems: Problems, sessions: Sessions
             health,
             sessions,
             work,
-            overview: () => overviewOf(ctx, sessions, problems),
+            overview: () => overviewOf(sessions, problems),
           }),
         )
         .catch(error => health.fail(error)),

@@ -1,0 +1,99 @@
+/** Shapes a request on a Pi route as Pi's own loop would, from Pi's settings and the session's hooks. */
+import { pi, piAi } from '../../../vendor/pi.ts'
+import type { Pi, PiAi } from '../../../vendor/types.ts'
+import type { ModelRequest } from '../../protocol/models.ts'
+
+/** Read for each request, so that a change holds at once. A session's own include those of its trusted project. */
+export function settingsFor(session: Pi.AgentSession | undefined): Pi.SettingsManager {
+  const projectTrusted = session?.settingsManager.isProjectTrusted() ?? false
+  return pi.SettingsManager.create(session?.sessionManager.getCwd() ?? process.cwd(), pi.getAgentDir(), {
+    projectTrusted,
+  })
+}
+
+/** A settings file that cannot be read may well forbid images. */
+export function withoutBlockedImages(
+  messages: ModelRequest['messages'],
+  settings: Pi.SettingsManager,
+): ModelRequest['messages'] {
+  const unreadable = settings.drainErrors().length > 0
+  if (!unreadable && !settings.getBlockImages()) return messages
+  const text = unreadable
+    ? "The image was not sent, because Pi's settings.json cannot be read."
+    : 'Image reading is disabled.'
+  return messages.map(message => {
+    if (message.role === 'assistant' || typeof message.content === 'string') return message
+    const parts = message.content.filter((part, at, all) => part.type !== 'image' || all[at - 1]?.type !== 'image')
+    return { ...message, content: parts.map(part => (part.type === 'image' ? { type: 'text', text } : part)) }
+  })
+}
+
+/** ChatGPT's backend takes `strict: null` for an order to fill every argument, and DSH's tools refuse invented ones. */
+function withLenientTools(payload: unknown): unknown {
+  const { tools, input } = (payload ?? {}) as { tools?: { strict?: boolean | null }[]; input?: unknown[] }
+  // For newer models, the tools are in an item of the input.
+  const changes = {
+    ...(Array.isArray(tools) && {
+      tools: tools.map(tool => (tool.strict === null ? { ...tool, strict: false } : tool)),
+    }),
+    ...(Array.isArray(input) && { input: input.map(withLenientTools) }),
+  }
+  return tools || input ? { ...(payload as object), ...changes } : payload
+}
+
+/** DSH's schemas have no place for a tool's wish to be sampled strictly. */
+export function withSampling(
+  tools: PiAi.Tool[] | undefined,
+  session: Pi.AgentSession | undefined,
+): PiAi.Tool[] | undefined {
+  return tools?.map(tool => {
+    const { constrainedSampling } = session?.getToolDefinition(tool.name) ?? {}
+    return constrainedSampling ? { ...tool, constrainedSampling } : tool
+  })
+}
+
+/** `session` is given for a request of its loop, and not for a title or a compaction. */
+export function requestOptions(
+  request: ModelRequest,
+  model: PiAi.Model<PiAi.Api>,
+  settings: Pi.SettingsManager,
+  session: Pi.AgentSession | undefined,
+): PiAi.ModelsSimpleStreamOptions {
+  const { temperature, maxTokens, purpose, byAgent } = request
+  const agent = session?.agent
+  // As with Pi's own summaries, an id of its own keeps such a request out of the conversation's cache.
+  const alone = { sessionId: piAi.uuidv7(), cacheRetention: 'none' } as const
+  return {
+    ...(purpose || !request.sessionId ? alone : { sessionId: agent?.sessionId ?? request.sessionId }),
+    temperature,
+    maxTokens: maxTokens && model.maxTokens > 0 ? Math.min(maxTokens, model.maxTokens) : maxTokens,
+    transport: settings.getTransport(),
+    thinkingBudgets: settings.getThinkingBudgets(),
+    timeoutMs: settings.getProviderRetrySettings().timeoutMs ?? (settings.getHttpIdleTimeoutMs() || 2 ** 31 - 1),
+    websocketConnectTimeoutMs: settings.getWebSocketConnectTimeoutMs(),
+    // DSH retries, and shows each attempt.
+    maxRetries: 0,
+    identity: { userAgent: 'detailed', version: pi.VERSION, attribution: piAi.PI_ATTRIBUTION },
+    // Copilot bills each request that says it is the user's, and Pi goes by the role of the last message.
+    ...(byAgent && model.provider === 'github-copilot' && { headers: { 'X-Initiator': 'agent' } }),
+    async onPayload(given, ...rest) {
+      const payload = withLenientTools(given)
+      return (await agent?.onPayload?.(payload, ...rest)) ?? payload
+    },
+    onResponse: agent?.onResponse,
+    onProviderStreamEvent: agent?.onProviderStreamEvent,
+    transformHeaders: session && (headers => session.extensionRunner.emitBeforeProviderHeaders(headers)),
+  }
+}
+
+/** DSH decides these itself. */
+const NOT_APPLIED = [
+  'retry',
+  'compaction',
+  'cacheWarming',
+  'defaultThinkingLevel',
+  'modelThinkingLevels',
+  'enabledModels',
+]
+
+export const settingsNotApplied = (settings: object): string[] => NOT_APPLIED.filter(key => key in settings)

@@ -1,0 +1,87 @@
+/** One login, step by step, in the page's own words and fields. */
+import { useEffect, useRef, useState } from 'react'
+import type { FlowRequest, FlowState } from '../../protocol/logins.ts'
+import type { Page } from '../state/page.ts'
+import { say, TextButton } from './controls.tsx'
+
+type Question = NonNullable<FlowState['question']>
+
+function Step({ question, onAnswer }: { question: Question; onAnswer(text: string): void }) {
+  const [text, setText] = useState('')
+  const submit = (event: React.FormEvent): void => {
+    event.preventDefault()
+    if (text.trim()) onAnswer(text)
+  }
+  return (
+    <>
+      {question.notes.map(({ text: words, href, code }, index) => (
+        <p key={index}>
+          {href ? (
+            <a href={href} target="_blank" rel="noopener noreferrer">
+              {words}
+            </a>
+          ) : (
+            words
+          )}
+          {code && <strong> {code}</strong>}
+        </p>
+      ))}
+      <div>{question.question}</div>
+      {question.takesText && (
+        <form onSubmit={submit}>
+          <input
+            autoFocus
+            autoComplete="off"
+            aria-label={question.question}
+            type={question.secret ? 'password' : 'text'}
+            value={text}
+            onChange={event => setText(event.target.value)}
+          />
+          <button type="submit" className="pi-text-button" disabled={!text.trim()}>
+            {say('Continue')}
+          </button>
+        </form>
+      )}
+      <div className="pi-choices">
+        {question.options.map(({ label, description }) => (
+          <button key={label} type="button" onClick={() => onAnswer(label)}>
+            {label} {description && <code>{description}</code>}
+          </button>
+        ))}
+      </div>
+    </>
+  )
+}
+
+/** `start` is what would follow `/login`. Leaving the view cancels the login. */
+export function SignIn({ page, start, onClose }: { page: Page; start: string; onClose(): void }): React.ReactNode {
+  const [state, setState] = useState<FlowState>({ step: 0 })
+  const send = useRef<(more: Partial<FlowRequest>) => void>(() => {})
+  useEffect(() => {
+    const id = `${Date.now()}-${Math.random()}`
+    const left = new AbortController()
+    let seen = 0
+    send.current = more => void page.call('signIn', { id, seen, ...more }).catch(() => {})
+    const follow = async (): Promise<void> => {
+      for (let next: FlowState | undefined; !next?.result; seen = next.step) {
+        next = await page.call('signIn', { id, seen, ...(!next && { start }) }, left.signal)
+        setState(next)
+      }
+    }
+    follow().catch(
+      (error: Error) => left.signal.aborted || setState({ step: seen, result: { failed: true, text: error.message } }),
+    )
+    return () => {
+      left.abort()
+      send.current({ cancel: true })
+    }
+  }, [page, start])
+  const { step, question, result } = state
+  return (
+    <div className="pi-sign-in" role="group" aria-label={say('Sign in')}>
+      {question && <Step key={step} question={question} onAnswer={answer => send.current({ answer, seen: step })} />}
+      {!question && <div role={result?.failed ? 'alert' : 'status'}>{result?.text ?? say('Loading…')}</div>}
+      <TextButton action={result ? 'Done' : 'Cancel'} onClick={onClose} />
+    </div>
+  )
+}
