@@ -1,4 +1,4 @@
-// The OAuth endpoints of OpenAI, Anthropic, GitHub, Kimi and of "acme", the provider that a test package registers.
+// The OAuth endpoints of Pi's built-in providers and of "acme", the provider that a test package registers.
 import { createHash, randomUUID } from 'node:crypto'
 
 const HOUR_S = 3600
@@ -13,6 +13,8 @@ const ACCESS_TOKENS = {
   'github-copilot': id => `tid=${id};proxy-ep=proxy.individual.githubcopilot.com`,
 }
 
+const OPENAI_SCOPE = 'chatgpt.tokens.use.direct'
+
 export const COPILOT_MODELS = ['claude-sonnet-5', 'gpt-6-sol']
 
 export const USER_CODE = 'WXYZ-1234'
@@ -24,6 +26,8 @@ export class Accounts {
   refreshes = []
   /** Called before a refresh; it may wait, and may return `[status, body]` to fail it. */
   onRefresh = () => undefined
+  /** Likewise before an authorization code is exchanged. */
+  onCode = () => undefined
   #access = new Map()
   #refresh = new Map()
   #challenges = new Map()
@@ -40,7 +44,7 @@ export class Accounts {
     const refresh_token = this.#secret()
     this.#access.set(provider, access_token)
     this.#refresh.set(provider, refresh_token)
-    return { access_token, refresh_token, expires_in: HOUR_S }
+    return { access_token, refresh_token, expires_in: HOUR_S, id_token: this.#secret(), scope: OPENAI_SCOPE }
   }
 
   /** The newest access token of `provider`, the only one that its model accepts. */
@@ -51,7 +55,8 @@ export class Accounts {
   /** An entry for auth.json, as an earlier login would have left it. */
   credential(provider, validMs = HOUR_S * 1000) {
     const { access_token: access, refresh_token: refresh } = this.#tokens(provider)
-    return { type: 'oauth', access, refresh, expires: Date.now() + validMs }
+    const issued = provider === 'openai' && { clientId: 'issued', scopes: [OPENAI_SCOPE] }
+    return { type: 'oauth', access, refresh, expires: Date.now() + validMs, ...issued }
   }
 
   /** Approves the sign-in page at `link`, and returns the URL to which the browser would be sent. */
@@ -59,7 +64,9 @@ export class Accounts {
     const query = new URL(link).searchParams
     const code = this.#secret()
     this.#challenges.set(code, query.get('code_challenge'))
-    return `${query.get('redirect_uri')}?${new URLSearchParams({ code, state: query.get('state') })}`
+    // OpenAI issues a client for each login.
+    const issued = query.has('ext_agent_host_id') && { client_id: 'issued' }
+    return `${query.get('redirect_uri') ?? query.get('callback_url')}?${new URLSearchParams({ code, state: query.get('state'), ...issued })}`
   }
 
   /** Lets the next poll of a device code succeed. */
@@ -81,6 +88,7 @@ export class Accounts {
       if (refresh !== this.#refresh.get(provider)) return [400, { error: 'invalid_grant', rejected: refresh }]
       this.refreshes.push(provider)
     } else if (type === 'authorization_code') {
+      await this.onCode(provider)
       const challenge = createHash('sha256').update(verifier).digest('base64url')
       if (this.#challenges.get(code) !== challenge) return [400, { error: 'invalid_grant', rejected: code }]
       this.#challenges.delete(code)
@@ -112,6 +120,19 @@ export class Accounts {
     return [200, { token, expires_at: Math.floor(Date.now() / 1000) + HOUR_S }]
   }
 
+  /** Meta's identity token stays, and mints a key for each day. */
+  #metaKey({ authorization }) {
+    const identity = this.token('meta-identity')
+    if (authorization !== `Bearer ${identity}`) return [401, { error: 'expired' }]
+    if (this.#access.has('meta')) this.refreshes.push('meta')
+    return [200, { api_key: this.#tokens('meta').access_token }]
+  }
+
+  async #openRouterKey(body) {
+    const [status, tokens] = await this.#grant('openrouter', { ...body, grant_type: 'authorization_code' })
+    return [status, status === 200 ? { key: tokens.access_token } : tokens]
+  }
+
   /** `[status, body]` for a request to `address` (host and path), or `undefined` if it is no OAuth endpoint. */
   answer(address, body, headers) {
     const device = page => {
@@ -139,6 +160,26 @@ export class Accounts {
         return device('https://www.kimi.com/code/authorize_device')
       case 'auth.kimi.com/api/oauth/token':
         return this.#grant('kimi-coding', body)
+      case 'auth.openai.com/api/accounts/oauth/token':
+        return this.#grant('openai', body)
+      case 'auth.meta.com/oidc/device/authorization/':
+        return device('https://auth.meta.com/device')
+      case 'auth.meta.com/oidc/device/token/':
+        return this.#grant('meta-identity', body)
+      case 'api.meta.ai/muse-code/key':
+        return this.#metaKey(headers)
+      case 'auth.x.ai/oauth2/device/code':
+        return device('https://auth.x.ai/device')
+      case 'auth.x.ai/oauth2/token':
+        return this.#grant('xai', body)
+      case 'openrouter.ai/api/v1/auth/keys':
+        return this.#openRouterKey(body)
+      case 'radius.pi.dev/v1/oauth':
+        return [200, { authorizationEndpoint: 'https://radius.pi.dev/authorize' }]
+      case 'radius.pi.dev/v1/oauth/device':
+        return device('https://radius.pi.dev/device')
+      case 'radius.pi.dev/v1/oauth/token':
+        return this.#grant('radius', body)
       case 'acme.test/token':
         return this.#grant('acme', body)
       default:

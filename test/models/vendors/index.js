@@ -19,6 +19,12 @@ const MODEL_HOSTS = {
   'api.anthropic.com': 'anthropic',
   'api.individual.githubcopilot.com': 'github-copilot',
   'api.kimi.com': 'kimi-coding',
+  'api.openai.com': 'openai',
+  'api.meta.ai': 'meta',
+  'api.x.ai': 'xai',
+  'openrouter.ai': 'openrouter',
+  'radius.pi.dev': 'radius',
+  'opencode.ai': 'opencode-go',
   'acme.test': 'acme',
 }
 
@@ -28,6 +34,8 @@ const OTHER_HOSTS = [
   'github.com',
   'api.github.com',
   'auth.kimi.com',
+  'auth.meta.com',
+  'auth.x.ai',
   'pi.dev',
 ]
 
@@ -47,15 +55,18 @@ async function readBody(request) {
   return Object.fromEntries(new URLSearchParams(text))
 }
 
-function sendJson(response, [status, body]) {
-  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body))
+function sendJson(response, [status, body], headers) {
+  response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body))
 }
 
 class Vendors {
   accounts = new Accounts()
   /** The model requests, but for DSH's requests for a title. */
   requests = []
-  /** The next replies: see wire.js, or `{ status, error }`, or `{ text, hang: true }`. */
+  titles = []
+  /** How many WebSockets were asked for. */
+  upgrades = 0
+  /** The next replies, or functions of the request: see wire.js, `{ status, error or body }` or `{ text, hang: true }`. Any may have `headers`. */
   script = []
   /** API keys that a model accepts besides its provider's newest access token. */
   apiKeys = []
@@ -65,7 +76,7 @@ class Vendors {
   async serve(request, response) {
     const { host, pathname } = new URL(request.url, `https://${request.headers.host}`)
     const body = await readBody(request)
-    const protocol = protocolAt(pathname)
+    const protocol = protocolAt(host, pathname)
     if (this.pages[pathname]) return sendJson(response, [200, this.pages[pathname]])
     if (!protocol) {
       return sendJson(response, (await this.accounts.answer(host + pathname, body, request.headers)) ?? [404, {}])
@@ -79,10 +90,12 @@ class Vendors {
     const seen = { provider, token, body, headers: request.headers, text: JSON.stringify(body) }
     response.on('close', () => (seen.aborted = !response.writableEnded))
     const title = seen.text.includes('Create a concise title')
-    if (!title) this.requests.push(seen)
-    const reply = (title ? undefined : this.script.shift()) ?? { text: `${provider} answers` }
-    if (reply.status) return sendJson(response, [reply.status, { error: { message: reply.error } }])
-    response.writeHead(200, { 'content-type': 'text/event-stream', 'x-vendor': provider })
+    this[title ? 'titles' : 'requests'].push(seen)
+    const step = title ? undefined : this.script.shift()
+    const reply = (typeof step === 'function' ? step(seen) : step) ?? { text: `${provider} answers` }
+    if (reply.status)
+      return sendJson(response, [reply.status, reply.body ?? { error: { message: reply.error } }], reply.headers)
+    response.writeHead(200, { 'content-type': 'text/event-stream', 'x-vendor': provider, ...reply.headers })
     for (const event of [...protocol(reply, body.model)].slice(0, reply.hang ? -1 : undefined)) {
       response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`)
     }
@@ -98,7 +111,10 @@ export async function startVendors(t) {
   const serve = (request, response) => vendors.serve(request, response).catch(error => response.destroy(error))
   const secure = createTlsServer({ key, cert }, serve)
   // Codex tries a WebSocket first, and falls back to server-sent events.
-  secure.on('upgrade', (_request, socket) => socket.end('HTTP/1.1 426 Upgrade Required\r\n\r\n'))
+  secure.on('upgrade', (_request, socket) => {
+    vendors.upgrades++
+    socket.end('HTTP/1.1 426 Upgrade Required\r\n\r\n')
+  })
   const tunnels = []
   const proxy = createServer(serve).on('connect', (_request, socket) => {
     tunnels.push(socket.on('error', () => socket.destroy()))

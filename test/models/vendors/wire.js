@@ -66,7 +66,28 @@ function* openAiCompletions({ text, reasoning, call }, model) {
   yield { ...chunk({ delta: {}, finish_reason: call ? 'tool_calls' : 'stop' }), usage }
 }
 
+function* piMessages({ text, reasoning, signature, call }) {
+  yield { type: 'start' }
+  const blocks = [
+    reasoning && ['thinking', {}, { content: reasoning, contentSignature: signature }],
+    text && ['text', {}, { content: text }],
+    call && [
+      'toolcall',
+      { id: 'call_1', toolName: call.name },
+      { toolCall: { type: 'toolCall', id: 'call_1', name: call.name, arguments: call.args } },
+    ],
+  ]
+  for (const [contentIndex, [kind, start, end]] of blocks.filter(Boolean).entries()) {
+    yield { type: `${kind}_start`, contentIndex, ...start }
+    yield { type: `${kind}_end`, contentIndex, ...end }
+  }
+  const cost = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, total: 0 }
+  const usage = { input: 11, output: 7, cacheRead: 3, cacheWrite: 0, totalTokens: 21, cost }
+  yield { type: 'done', reason: call ? 'toolUse' : 'stop', usage }
+}
+
 const PROTOCOLS = { messages: anthropicMessages, responses: openAiResponses, completions: openAiCompletions }
 
 /** The encoder for a request to `path`, if a model is served there. */
-export const protocolAt = path => PROTOCOLS[path.split('/').at(-1)]
+export const protocolAt = (host, path) =>
+  host + path === 'radius.pi.dev/v1/messages' ? piMessages : PROTOCOLS[path.split('/').at(-1)]
