@@ -40,6 +40,10 @@ export const configSchema = z.strictObject({
   trustProject: z.boolean().default(false).describe("Load every project's .pi/ resources and MCP files."),
   importPiSettings: z.boolean().default(false).describe('Also run the packages and extensions of your own Pi set-up.'),
   mcp: z.boolean().default(true).describe("Mount the servers in Pi's MCP files and from registerMcpServer."),
+  mcpClient: z
+    .union([z.enum(['auto', 'pi', 'dsh']), z.record(z.string(), z.enum(['auto', 'pi', 'dsh']).nullable())])
+    .default('auto')
+    .describe('Which client serves the MCP servers: one choice for all, or one for each name.'),
   switchAccounts: z.boolean().default(false).describe("When a plan is spent, go on with the provider's next account."),
   timeouts: timeouts.prefault({}),
   maxIdleProcesses: z.int().min(0).default(4).describe('How many idle sessions keep their extension process.'),
@@ -75,6 +79,9 @@ function normalize(value: unknown, schema: z.core.$ZodType): unknown {
   if (schema instanceof z.ZodArray && Array.isArray(value)) return value.map(item => normalize(item, schema.element))
   if (schema instanceof z.ZodBoolean && typeof value === 'string')
     return { true: true, false: false }[value.trim().toLowerCase()] ?? value
+  if (schema instanceof z.ZodEnum && typeof value === 'string') return value.trim().toLowerCase()
+  if (schema instanceof z.ZodRecord && typeof value === 'object' && value && !Array.isArray(value))
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, normalize(item, schema.valueType)]))
   if (schema instanceof z.ZodNumber && typeof value === 'string' && /^\s*\d+\s*$/.test(value)) return Number(value)
   if (!(schema instanceof z.ZodObject) || typeof value !== 'object' || !value || Array.isArray(value)) return value
   const result: Record<string, unknown> = {}

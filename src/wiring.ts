@@ -13,7 +13,7 @@ import { installSkills } from './abi/dsh/commands/skills.ts'
 import { placesOf, profileOf, surfaceOf } from './abi/dsh/compat/profile.ts'
 import { installCompaction } from './abi/dsh/loop/compaction.ts'
 import { Loops } from './abi/dsh/loop/loops.ts'
-import { installMcp } from './abi/dsh/mcp/index.ts'
+import { installMcp, mcpNeedsProcess } from './abi/dsh/mcp/index.ts'
 import { installModels } from './abi/dsh/models/index.ts'
 import { Selections } from './abi/dsh/models/selections.ts'
 import { planHeadStart } from './abi/dsh/process/head-start.ts'
@@ -53,14 +53,12 @@ export function wire(ctx: Context, config: Config): () => Promise<void> {
 
   function loadOptions(): LoadOptions {
     const now = { partial: !isConfigSound(), surface: surfaceOf(ctx), setAside: setAside.names }
-    return { entries, places, flags, importPiSettings, trustProject, timeouts, ...now }
+    return { entries, places, flags, importPiSettings, trustProject, mcp: config.mcp, timeouts, ...now }
   }
   function needsProcess(cwd: string): boolean {
     // Nothing can lift the halt within a headless run, and a package's command would end it with success.
     if (headless && halt.reason()) return false
-    // Only Pi's code can say whether the project of an MCP file is trusted.
-    const asksTrust = config.mcp && !trustProject && existsSync(join(cwd, '.mcp.json'))
-    return listed || asksTrust || existsSync(join(cwd, '.pi'))
+    return listed || existsSync(join(cwd, '.pi')) || (config.mcp && mcpNeedsProcess(config, cwd))
   }
   const inConfig = config.mistakes?.map(mistake => `${mistake} (in ${configFile(ctx, places)})`) ?? []
   const findMistakes = () => [...inConfig, ...rowMistakes(ctx, places, configKeyOf)]
@@ -125,9 +123,10 @@ export function wire(ctx: Context, config: Config): () => Promise<void> {
   installCompaction(ctx, sessions, loops)
   installGuards({ ctx, problems, guards, loops })
   if (headless) installHeadless(ctx, sessions)
-  if (config.mcp) installMcp(ctx, problems, sessions, trustProject)
+  const mcpParts = { ctx, problems, sessions, reaper: pool.reaper, loginMs: timeouts.loginMs, hasPackages: listed }
+  const mcp = config.mcp ? installMcp({ ...config, ...mcpParts }) : undefined
   installModels(ctx, selections)
-  if (profile === 'web') installPage(ctx, problems, sessions, work)
+  if (profile === 'web') installPage(ctx, problems, sessions, work, { ...mcp?.endpoints })
   const emptyConfig = listed ? undefined : join(places.profile, PATCH_FILE)
   installPiCommand({
     ctx,
@@ -140,6 +139,7 @@ export function wire(ctx: Context, config: Config): () => Promise<void> {
     work,
     emptyConfig,
     reload: first => idle.reload(first),
+    subcommands: { mcp: () => 'MCP is off. To turn it on, remove `mcp: false` from the config.', ...mcp?.commands },
   })
   installReplacement({ ctx, sessions, waitsForPi: id => loops.get(id)?.phase === 'advancing' })
   installSkills(ctx, problems, sessions)

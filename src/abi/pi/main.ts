@@ -101,7 +101,7 @@ async function load(given: LoadOptions): Promise<LoadReport> {
   serveCommands(channel, resources, sessions, options)
   serveCompaction(channel, loops)
   serveLoops(channel, loops)
-  serveMcp(channel, resources, sessions)
+  if (options.mcp) serveMcp(channel, resources, sessions)
   const listening = serveSpawned({ channel, resources, sessions, models }, home)
 
   if (options.surface === 'web') {

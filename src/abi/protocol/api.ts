@@ -17,6 +17,7 @@ export interface LoadOptions {
   flags: Record<string, boolean | string | number>
   importPiSettings: boolean
   trustProject: boolean
+  mcp: boolean
   timeouts: { loadMs: number; handlerMs: number }
 }
 

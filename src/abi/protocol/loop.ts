@@ -206,5 +206,7 @@ declare module './api.ts' {
     handled(id: string, keys: string[]): void
     /** Runs a native tool for `ctx.executeTool`; Pi's guards have already seen the call. */
     runNative(id: string, call: NestedCall, signal: AbortSignal): ToolResult
+    /** Takes a nested call of a tool that runs in Pi through DSH's approval. Gives the result if it is refused. */
+    approveNested(id: string, call: NestedCall, signal: AbortSignal): ToolResult | undefined
   }
 }

@@ -5,6 +5,7 @@
  * The browser half may import only types from here.
  */
 import type { FlowRequest, FlowState, LoginInfo } from './logins.ts'
+import type { McpAction, McpOverview } from './mcp.ts'
 
 /** A run of text in one style. A colour is a role of the page's theme, `ansi-0` to `ansi-15`, or `#rrggbb`. */
 export interface Span {
@@ -178,6 +179,10 @@ export interface PageApi {
   logins(request: { signOut?: string; check: boolean }): LoginInfo[]
   /** Answers when the login has got past the step `seen`. */
   signIn(request: FlowRequest): FlowState
+  /** Does `act`, if given, and lists the MCP servers of a session: this one, else the one that was used last. */
+  mcp(request: { sessionId?: string; act?: { action: McpAction; server: string } }): McpOverview
+  /** As `signIn`, for an MCP server. `start` is the session's id, a space, and the server's name. */
+  mcpSignIn(request: FlowRequest): FlowState
   /** Whether no route has a model. */
   needsModel(request: object): boolean
   /** Stops the piece with the number `stop`, if there is one, and lists the rest. */

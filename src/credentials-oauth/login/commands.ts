@@ -13,7 +13,7 @@ import {
   RESERVED_REASON,
 } from '../../abi/protocol/logins.ts'
 import { settledLogins } from '../routes/auth-file.ts'
-import { LoginDialog, type LoginRequest } from './dialog.ts'
+import { LoginDialog, type LoginRequest } from '../../abi/dsh/ui/login-dialog.ts'
 import { findProvider, nearProviders } from './match.ts'
 import type { Routes } from '../routes/routes.ts'
 

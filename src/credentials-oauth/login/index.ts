@@ -10,7 +10,7 @@ import { messageOf } from '../../abi/protocol/channel.ts'
 import { LoginCommands } from './commands.ts'
 import { Logins } from './logins.ts'
 import { Routes } from '../routes/routes.ts'
-import { PageFlows } from './page-flows.ts'
+import { PageFlows } from '../../abi/dsh/ui/page/flows.ts'
 
 export const name = 'pi2dsh-login'
 export const inject = ['llm']
@@ -67,7 +67,7 @@ function serve(ctx: Context): void {
   ctx.provide('pi2dshLogins', new Logins(routes))
 
   const commands = new LoginCommands(ctx, routes)
-  const flows = new PageFlows(commands)
+  const flows = new PageFlows(request => commands.login(request))
   ctx.provide('pi2dshSignIn', {
     step: (request, signal) => flows.step(request, signal),
     signOut: id => commands.logout({ rawInput: id, signal: new AbortController().signal }),

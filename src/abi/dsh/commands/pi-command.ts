@@ -37,7 +37,14 @@ interface Parts {
   /** The file in which to list packages, if none is listed yet. */
   emptyConfig: string | undefined
   reload(first: Session | undefined): Promise<void>
+  /** Those of other features. */
+  subcommands: Subcommands
 }
+
+export type Subcommands = Record<
+  string,
+  (session: Session | undefined, args: string, signal: AbortSignal) => string | Promise<string>
+>
 
 type Subcommand = (
   parts: Parts,
@@ -134,7 +141,9 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
 }
 
 export function installPiCommand(parts: Parts): void {
-  const names = Object.keys(SUBCOMMANDS)
+  const own = Object.entries(SUBCOMMANDS).map(([name, run]) => [name, run.bind(null, parts)] as const)
+  const all: Subcommands = { ...Object.fromEntries(own), ...parts.subcommands }
+  const names = Object.keys(all)
   const command: CommandDefinition = {
     name: 'pi',
     description: 'Show and manage Pi packages',
@@ -147,7 +156,7 @@ export function installPiCommand(parts: Parts): void {
       if (!names.includes(name))
         return { kind: 'error', text: `/pi has no such subcommand. Use one of: ${names.join(', ')}.` }
       try {
-        return { kind: 'success', text: await SUBCOMMANDS[name]!(parts, parts.sessions.of(agent), args, signal) }
+        return { kind: 'success', text: await all[name]!(parts.sessions.of(agent), args, signal) }
       } catch (error) {
         return { kind: 'error', text: redact(messageOf(error)) }
       }

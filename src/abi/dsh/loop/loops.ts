@@ -7,11 +7,14 @@ import { isRedispatch } from '../compat/seams/redispatch.ts'
 import type { ExtensionProcess } from '../process/process.ts'
 import { sendHistory } from '../session/history.ts'
 import type { Sessions } from '../session/sessions.ts'
-import { runNative } from '../tools/pi-tool.ts'
+import { approveNested, runNative } from '../tools/pi-tool.ts'
 import { ToolSet } from '../tools/tool-set.ts'
 import { isOwnAssembly } from './host-state.ts'
 import { DshLoop, type Followed, type LoopParts } from './loop.ts'
 import { queueOf } from './messages.ts'
+import type { Session } from '../session/session.ts'
+
+const SEARCH_TOOL = 'tool_search'
 
 const outermost = { prepend: true }
 
@@ -32,18 +35,27 @@ export class Loops extends Map<string, DshLoop> {
     super()
     this.parts = parts
     const { ctx } = parts
-    ctx.on('pi2dsh/session', session => {
+    const followRoot = (session: Session): void => {
       const { agent, scope, runsPi } = session
       if (runsPi) this.follow({ agent, scope: scope.ctx, session, connect: () => session.ready() })
-    })
+    }
+    ctx.on('pi2dsh/session', followRoot)
+    ctx.on('pi2dsh/runs-pi', followRoot)
     // DSH lists a session's tools before its first step too.
-    ctx.on('pi2dsh/prepare', async ({ id, process: running }) => {
-      const changed = await running?.channel.call.changedTools()
-      if (changed) this.get(id)?.tools.apply(changed)
-    })
+    ctx.on('pi2dsh/prepare', session => this.takeTools(session))
     ctx.on('pi2dsh/subagent-ready', agent => {
       const inherited = this.above(agent)?.tools
-      if (inherited?.activeTools) new ToolSet(parts, agent, sessions.scopeOf(agent)).inherit(inherited)
+      if (!inherited?.activeTools) return
+      const scope = sessions.scopeOf(agent)
+      const tools = new ToolSet(parts, agent, scope)
+      tools.inherit(inherited)
+      // Pi has one set of tools for a session, so what a subagent finds is loaded for its root.
+      scope.on('tools/post-execute', async (exec, _result, next) => {
+        if (exec.agent !== agent || exec.name !== SEARCH_TOOL) return next()
+        await this.takeTools(sessions.of(agent))
+        tools.inherit(inherited)
+        return next()
+      })
     })
     ctx.on('pi2dsh/process', running => this.serve(running))
     this.followQueues(ctx)
@@ -55,6 +67,11 @@ export class Loops extends Map<string, DshLoop> {
     const loop = new DshLoop({ ...this.parts, ...followed })
     this.set(loop.id, loop)
     followed.scope.effect(() => () => void (this.get(loop.id) === loop && this.delete(loop.id)))
+  }
+
+  private async takeTools(session: Session | undefined): Promise<void> {
+    const changed = await session?.process?.channel.call.changedTools()
+    if (changed) this.get(session!.id)?.tools.apply(changed)
   }
 
   /** The loop of the root, or of the child agent that delegated to `agent`. */
@@ -123,6 +140,7 @@ export class Loops extends Map<string, DshLoop> {
       append: (id, message) => this.get(id)?.append(message),
       handled: (id, keys) => this.get(id)?.dispatch({ type: 'handled', keys }),
       runNative: (id, call, signal) => runNative(ctx, this.get(id)!.agent, call, signal),
+      approveNested: (id, call, signal) => approveNested(ctx, this.get(id)!.agent, call, signal),
       history: (id, from, receive) => {
         const { agent, tools } = this.get(id)!
         return sendHistory(ctx, agent.session, call => tools.toPi(call), from, receive)

@@ -8,7 +8,7 @@ import { randomBytes } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Scope } from '@deepseek-ai/dsh-scope'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
-import { SIGN_IN_REMEDY, type ClientConfig } from './config/client-config.ts'
+import type { ClientConfig } from './config/client-config.ts'
 import { redact } from '../../common/secrets.ts'
 import { createScope } from '../compat/port/imports.ts'
 import { listTools } from '../compat/tools.ts'
@@ -19,15 +19,26 @@ function secretsOf(config: ClientConfig): string[] {
   return [...Object.values(config.headers), ...url.searchParams.values(), url.pathname]
 }
 
+function rootCause(error: unknown): Error & { code?: unknown; status?: unknown } {
+  const { cause } = error as Error
+  return cause instanceof Error ? rootCause(cause) : (error as Error)
+}
+
+/** Whether a server refused a call, and so did not run it, because it no longer knows the session. */
+function lostSession(error: unknown): boolean {
+  const { code, status = code, message } = rootCause(error)
+  return status === 404 || (status === 400 && /session/i.test(message))
+}
+
 function explain(error: unknown, config: ClientConfig): string {
-  let cause = error as Error & { code?: unknown; status?: unknown }
-  while (cause.cause instanceof Error) cause = cause.cause
+  const cause = rootCause(error)
   // Each word too, for the token of `Bearer <token>`.
   const secrets = secretsOf(config).flatMap(value => [value, ...value.split(/\s+/)])
   const said = redact(cause.message || String(cause.code), secrets).slice(0, 300)
   if (config.transport === 'stdio') return `${said}; check that its command runs in ${config.cwd}`
   const status = cause.status ?? cause.code
-  if (status === 401) return `it wants a sign-in, and DSH's MCP client has no OAuth; ${SIGN_IN_REMEDY}`
+  if (status === 401)
+    return "it wants a sign-in, which only Pi's client has; see mcpClient, or give it headers.Authorization"
   if (status === 404 || status === 405) {
     return `it answered ${status}; DSH's MCP client has no SSE transport, so url must be the streamable HTTP address (often /mcp)`
   }
@@ -36,22 +47,18 @@ function explain(error: unknown, config: ClientConfig): string {
 
 export class Connection {
   /** Rejects with the reason and the remedy, free of the server's secrets. */
-  readonly ready: Promise<void>
+  ready: Promise<void>
   readonly prefix: string
   private readonly ctx: Context
-  private readonly scope: Scope
+  private readonly config: ClientConfig & { serverName: string }
+  private scope: Scope | undefined
+  private closed = false
 
   constructor(ctx: Context, config: ClientConfig) {
-    const serverName = randomBytes(3).toString('hex')
     this.ctx = ctx
-    this.prefix = `mcp__${serverName}__`
-    this.scope = createScope(ctx, this)
-    this.ready = import('@deepseek-ai/dsh-mcp-client')
-      .then(client => this.scope.ctx.plugin(client, { ...config, serverName, failOnStartupError: true }))
-      .then(
-        () => {},
-        (error: unknown) => Promise.reject(new Error(explain(error, config))),
-      )
+    this.config = { ...config, serverName: randomBytes(3).toString('hex') }
+    this.prefix = `mcp__${this.config.serverName}__`
+    this.ready = this.connect()
   }
 
   /** The server's tools as of now, under the client's names. */
@@ -60,8 +67,41 @@ export class Connection {
     return names.filter(name => name.startsWith(this.prefix)).flatMap(name => this.ctx.tools.get(name, this) ?? [])
   }
 
-  close(): Promise<void> {
-    return this.scope.dispose()
+  /** Runs one of them. The client keeps its session with a server that has restarted, so then it is replaced. */
+  async call(tool: ToolDefinition, ...args: Parameters<ToolDefinition['execute']>): Promise<unknown> {
+    const { ready } = this
+    try {
+      return await tool.execute(...args)
+    } catch (error) {
+      if (this.config.transport === 'stdio' || !lostSession(error)) throw error
+      await (this.ready === ready ? this.reconnect() : this.ready)
+      const successor = this.ctx.tools.get(tool.name, this)
+      if (!successor) throw error
+      return successor.execute(...args)
+    }
+  }
+
+  reconnect(): Promise<void> {
+    return (this.ready = this.ready.catch(() => {}).then(() => this.connect()))
+  }
+
+  async close(): Promise<void> {
+    this.closed = true
+    await this.scope?.dispose()
+  }
+
+  private async connect(): Promise<void> {
+    const { config } = this
+    try {
+      const client = await import('@deepseek-ai/dsh-mcp-client')
+      await this.scope?.dispose()
+      if (this.closed) return
+      this.scope = createScope(this.ctx, this)
+      await this.scope.ctx.plugin(client, { ...config, failOnStartupError: true })
+    } catch (error) {
+      // oxlint-disable-next-line preserve-caught-error -- the cause may hold a secret
+      throw new Error(explain(error, config))
+    }
   }
 }
 
@@ -73,17 +113,21 @@ export interface Lease {
 /** Sessions that ask for the same server with the same settings and directory share one running copy. */
 export class Connections {
   private readonly ctx: Context
+  private readonly marks: () => Record<string, string>
   private readonly open = new Map<string, { connection: Connection; users: Set<Lease> }>()
 
-  constructor(ctx: Context) {
+  /** `marks` gives the variables by which a server's processes are found and ended when DSH has gone. */
+  constructor(ctx: Context, marks: () => Record<string, string>) {
     this.ctx = ctx
+    this.marks = marks
   }
 
   get any(): boolean {
     return this.open.size > 0
   }
 
-  lease(name: string, config: ClientConfig): Lease {
+  lease(name: string, given: ClientConfig): Lease {
+    const config = given.transport === 'stdio' ? { ...given, env: { ...given.env, ...this.marks() } } : given
     const key = JSON.stringify([name, config])
     const shared = this.open.get(key) ?? { connection: new Connection(this.ctx, config), users: new Set() }
     this.open.set(key, shared)

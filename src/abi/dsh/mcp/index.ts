@@ -1,62 +1,117 @@
 /** DSH's part of MCP: gives each session the servers in Pi's MCP files and those that its packages register. */
-import type { Agent } from '@deepseek-ai/dsh-agent'
-import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
+import { homedir } from 'node:os'
+import * as z from 'zod'
 import { abortable } from '../../common/abortable.ts'
+import { agentDir } from '../../common/home.ts'
+import { projectFiles, userFiles } from '../../common/mcp-files.ts'
+import { MCP_ACTIONS } from '../../protocol/mcp.ts'
+import type { Subcommands } from '../commands/pi-command.ts'
+import type { Reaper } from '../process/reaper.ts'
 import type { Session } from '../session/session.ts'
-import { Connections } from './connections.ts'
-import { SessionServers } from './servers.ts'
-import type { Context } from '@deepseek-ai/cordis'
-import type { Problems } from '../process/problems.ts'
 import type { Sessions } from '../session/sessions.ts'
+import { subagentMayHave } from '../tools/tool-set.ts'
+import type { Endpoints } from '../ui/page/endpoints.ts'
+import { flowRequest, PageFlows } from '../ui/page/flows.ts'
+import { Connections } from './connections.ts'
+import { McpControl } from './control.ts'
+import { type ServerParts, SessionServers } from './servers.ts'
+import type { McpSettings } from './wanted.ts'
+import { describeServers } from './words.ts'
 
-/** DSH filters only the tools that a subagent inherits, so each is tried as a global one before it is given. */
-function passesFilter(ctx: Context, agent: Agent, tool: ToolDefinition): boolean {
-  if (ctx.tools.get(tool.name) ?? ctx.tools.get(tool.name, agent)) return false
-  const withdraw = ctx.tools.register(tool)
-  const passes = ctx.tools.get(tool.name, agent) === tool
-  withdraw()
-  return passes
+type Parts = Omit<ServerParts, 'connections'> & { sessions: Sessions; reaper: Reaper; loginMs: number }
+
+const pageRequest = z.object({
+  sessionId: z.string().optional(),
+  act: z.object({ action: z.enum(MCP_ACTIONS), server: z.string() }).optional(),
+})
+
+/** Pi's client runs in the extension process, and only Pi's code can say whether a project is trusted. */
+export function mcpNeedsProcess({ mcpClient, trustProject }: McpSettings, cwd: string): boolean {
+  const inProject = projectFiles(cwd).length > 0
+  return mcpClient === 'dsh' ? inProject && !trustProject : inProject || userFiles(homedir(), agentDir()).length > 0
 }
 
-export function installMcp(ctx: Context, problems: Problems, sessions: Sessions, trustProject: boolean): void {
-  const connections = new Connections(ctx)
-  const servers = new WeakMap<Session, SessionServers>()
-  const serversOf = (session: Session | undefined): SessionServers | undefined => session && servers.get(session)
-
-  ctx.on('pi2dsh/session', session => {
-    const own = new SessionServers({ problems, connections, trustProject }, session)
-    servers.set(session, own)
-    session.scope.ctx.on('system-prompt/assemble', async (_assembly, context, next) => {
-      if (!own.pending || !context.signal) return next()
-      await abortable(own.pending, context.signal)
-      // The tools were listed before this listener ran.
-      return ctx.systemPrompt.assemble(context)
-    })
-  })
-  ctx.on('pi2dsh/prepare', session => serversOf(session)?.retry())
-  ctx.on('pi2dsh/process', ({ channel }) =>
-    channel.serve({ mcpChanged: id => void serversOf(sessions.get(id))?.update() }),
-  )
-  ctx.on('pi2dsh/status', (session, lines) => {
-    const own = serversOf(session)?.describe() ?? []
-    if (own.length > 0) lines.push('', ...own)
-  })
-
+function followDshClient(
+  { ctx, sessions }: Parts,
+  connections: Connections,
+  serversOf: (session: Session | undefined) => SessionServers | undefined,
+): void {
   // A client swaps its tools one at a time, and our own registrations are changes too.
   let queued = false
   ctx.on('tools/change', () => {
     if (queued || !connections.any) return
     queued = true
     queueMicrotask(() => {
-      for (const session of sessions.values()) serversOf(session)?.refreshTools()
+      for (const session of sessions.values()) for (const { mount } of serversOf(session)?.all ?? []) mount?.refresh()
       queued = false
     })
   })
-
   ctx.on('pi2dsh/subagent', agent => {
     const tools = serversOf(sessions.of(agent))?.tools ?? []
     if (tools.length === 0) return
     const scope = sessions.scopeOf(agent)
-    for (const tool of tools) if (passesFilter(ctx, agent, tool)) scope.tools.register(tool)
+    for (const tool of tools) if (subagentMayHave(ctx, agent, tool)) scope.tools.register(tool)
   })
+}
+
+export function installMcp(parts: Parts): { commands: Subcommands; endpoints: Partial<Endpoints> } {
+  const { ctx, problems, sessions, reaper } = parts
+  const connections = new Connections(ctx, () => reaper.marks())
+  const servers = new WeakMap<Session, SessionServers>()
+  const serversOf = (session: Session | undefined): SessionServers | undefined => session && servers.get(session)
+  const control = new McpControl({ ...parts, serversOf })
+  followDshClient(parts, connections, serversOf)
+
+  ctx.on('pi2dsh/session', session => {
+    const own = new SessionServers({ ...parts, connections }, session)
+    servers.set(session, own)
+    let edits: Promise<void> | undefined
+    session.scope.ctx.on('agent/inbox/claimed', () => {
+      // A process asks at each prompt, which is early enough for the servers of Pi's client alone.
+      const asksLate = session.process && parts.mcpClient !== 'auto'
+      if (session.prepared && (!session.runsPi || asksLate))
+        edits = own.update().catch(error => problems.reportFailure(error, session.id))
+    })
+    session.scope.ctx.on('system-prompt/assemble', async (_assembly, context, next) => {
+      if (!(own.pending ?? edits) || !context.signal) return next()
+      await abortable(
+        Promise.resolve(edits).then(() => own.pending),
+        context.signal,
+      )
+      edits = undefined
+      // The tools were listed before this listener ran.
+      return ctx.systemPrompt.assemble(context)
+    })
+  })
+  ctx.on('pi2dsh/prepare', session => serversOf(session)?.prepare())
+  ctx.on('pi2dsh/process', ({ channel }) => {
+    const of = (id: string): SessionServers => serversOf(sessions.get(id))!
+    channel.serve({
+      mcpServers: (id, state) => of(id).read(state),
+      mcpLaunch: (id, key) => of(id).launch(key),
+      mcpChanged: (id, key, live) => of(id).changed(key, live),
+      mcpCommand: (id, args) => control.command(sessions.get(id), args, new AbortController().signal),
+    })
+  })
+  ctx.on('pi2dsh/status', (session, lines) => {
+    const own = describeServers(control.known(session), false)
+    if (own.length > 0) lines.push('', ...own)
+  })
+
+  const flows = new PageFlows(request => {
+    const [id, rawInput = ''] = request.rawInput.split(' ')
+    return control.signIn(sessions.shown(id), { ...request, rawInput })
+  })
+  return {
+    commands: { mcp: (session, args, signal) => control.command(session, args, signal) },
+    endpoints: {
+      async mcp(payload) {
+        const { sessionId, act } = pageRequest.parse(payload)
+        const session = sessions.shown(sessionId)
+        if (act) await control.act(session, act.action, act.server)
+        return control.overview(session)
+      },
+      mcpSignIn: (payload, signal) => flows.step(flowRequest.parse(payload), signal),
+    },
+  }
 }

@@ -1,149 +1,184 @@
-/** The MCP servers of one session, and their tools in that session's scope. */
+/** The MCP servers of one session: what the files and the packages ask for, and what has become of each. */
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { Context } from '@deepseek-ai/cordis'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
-import { clientConfig, timeoutMs } from './config/client-config.ts'
-import { serverLabel } from './config/entry.ts'
-import { piToolNames } from './config/tool-names.ts'
+import { shortHash } from '../../common/short-hash.ts'
 import { messageOf } from '../../protocol/channel.ts'
-import type { Session } from '../session/session.ts'
-import type { Connections, Lease } from './connections.ts'
-import { type Wanted, wantedServers } from './wanted.ts'
+import type { McpLaunch, McpLive, McpState, PiServer } from '../../protocol/mcp.ts'
 import type { Problems } from '../process/problems.ts'
+import type { Session } from '../session/session.ts'
+import { piConfig, timeoutMs, valuesOf } from './config/client-config.ts'
+import { serverLabel } from './config/entry.ts'
+import { filterOf } from './config/tool-names.ts'
+import type { Connections } from './connections.ts'
+import { Mount } from './mount.ts'
+import { troubleOf } from './words.ts'
+import { type McpSettings, type Wanted, wantedServers } from './wanted.ts'
 
-/** The longest that a request waits for a server. Long enough for `npx` to fetch one. */
-const MAX_WAIT_MS = 30_000
+/** As long as Pi holds a first request for a server whose tools are declared in it. */
+const MAX_WAIT_MS = 10_000
 
-interface Mount {
+export interface Running {
   server: Wanted
-  status: 'connecting' | 'connected' | 'failed'
-  lease?: Lease
-  /** By the name that the model sees. `source` is the client's own definition. */
-  tools: Map<string, { source: ToolDefinition; dispose(): void }>
+  live: McpLive
+  /** Under Pi's client, and under DSH's. */
+  forPi?: PiServer
+  mount?: Mount
 }
 
-const keyOf = ({ name, source, entry }: Wanted): string => JSON.stringify([name, source, entry])
+export interface ServerParts extends McpSettings {
+  ctx: Context
+  problems: Problems
+  connections: Connections
+  /** Whether a package may have taken MCP over, or have a guard. Then no server runs without the packages. */
+  hasPackages: boolean
+}
+
+const keyOf = ({ name, source, entry, client }: Wanted): string => shortHash([name, source, entry, client])
 
 export class SessionServers {
-  /** Set while servers are being brought up to date. Never rejects. */
-  pending: Promise<void> | undefined
-  private readonly parts: { problems: Problems; connections: Connections; trustProject: boolean }
+  /** Set while a request should wait for the servers of DSH's client. Never rejects. */
+  pending: Promise<unknown> | undefined
+  takenOverBy: string | undefined
+  /** What the user has chosen for the servers that packages register, which have no file. */
+  readonly switched = new Map<string, boolean>()
+  private readonly parts: ServerParts
   private readonly session: Session
-  private readonly mounts = new Map<string, Mount>()
-  private takenOverBy: string | undefined
+  private readonly byKey = new Map<string, Running>()
+  /** What the user has been told and is still so, by the key of the server that it concerns. */
+  private readonly told = new Map<string, string[]>()
+  private reading: Promise<unknown> = Promise.resolve()
+  private hasRead = false
   private disposed = false
 
-  constructor(parts: SessionServers['parts'], session: Session) {
+  constructor(parts: ServerParts, session: Session) {
     this.parts = parts
     this.session = session
     session.scope.ctx.effect(() => () => {
       this.disposed = true
-      for (const key of this.mounts.keys()) this.unmount(key)
+      for (const { mount } of this.byKey.values()) mount?.dispose()
     })
   }
 
-  get tools(): ToolDefinition[] {
-    return [...this.mounts.values()].flatMap(({ tools }) =>
-      [...tools].map(([name, { source }]) => ({ ...source, name })),
-    )
+  get all(): Running[] {
+    return [...this.byKey.values()]
   }
 
-  /** Like `update`, and servers that have failed get another chance. */
-  retry(): Promise<void> {
-    for (const [key, { status }] of this.mounts) if (status === 'failed') this.unmount(key)
-    return this.update()
+  /** Those of DSH's client. Pi's are among the tools of the session's process. */
+  get tools(): ToolDefinition[] {
+    return this.all.flatMap(({ mount }) => mount?.tools ?? [])
+  }
+
+  /** The session has a new process, or goes on without one. Servers that have failed get another chance. */
+  async prepare(): Promise<void> {
+    for (const { live, mount } of this.all)
+      if (mount && live.state === 'failed') this.waitFor(mount.connect(), MAX_WAIT_MS)
+    if (!this.session.process) await this.update()
   }
 
   /** Reads the files and the registrations again. */
-  update(): Promise<void> {
-    const updating = (this.pending ?? Promise.resolve())
-      .then(() => this.reconcile())
-      .catch(error => this.parts.problems.reportFailure(error, this.session.id))
-      .finally(() => this.pending === updating && (this.pending = undefined))
-    return (this.pending = updating)
+  async update(): Promise<void> {
+    const { process: running, runsPi } = this.session
+    if (running) await running.channel.call.mcpRefresh()
+    else if (!runsPi || !this.parts.hasPackages) await this.read(undefined)
   }
 
-  describe(): string[] {
-    if (this.takenOverBy) return [`MCP is left to ${this.takenOverBy}, which provides /mcp.`]
-    return [...this.mounts.values()].map(
-      ({ server, status, tools }) =>
-        `${serverLabel(server)}: ${status}${status === 'connected' ? `, tools: ${tools.size}` : ''}`,
-    )
+  /** Brings the servers of DSH's client up to date, and gives those of Pi's. */
+  read(state: McpState | undefined): Promise<{ servers: PiServer[]; autoEnableCodemode?: boolean }> {
+    const reading = this.reading.then(() => this.reconcile(state))
+    this.reading = reading.catch(() => {})
+    return reading
   }
 
-  /** Follows the tools that the clients have registered, which change when a server says so or reconnects. */
-  refreshTools(): void {
-    for (const { server, lease, tools } of this.mounts.values()) {
-      if (!lease) continue
-      const sources = lease.connection.tools()
-      const names = piToolNames(
-        server,
-        lease.connection.prefix,
-        sources.map(source => source.name),
-      )
-      for (const [name, { source, dispose }] of tools) {
-        if (sources.includes(source) && names.get(source.name) === name) continue
-        tools.delete(name)
-        dispose()
-      }
-      for (const source of sources) {
-        const name = names.get(source.name)
-        if (!name || tools.has(name)) continue
-        try {
-          tools.set(name, { source, dispose: this.session.scope.ctx.tools.register({ ...source, name }) })
-        } catch (error) {
-          this.report(server, `cannot offer ${name}: ${messageOf(error)}`)
-        }
-      }
-    }
+  async launch(key: string): Promise<McpLaunch> {
+    const { entry, env } = this.byKey.get(key)!.server
+    const inherited = (await import('@deepseek-ai/dsh-subprocess')).scrubbedParentEnv()
+    const withheld = Object.keys(process.env).filter(name => !(name in inherited))
+    return { values: await valuesOf(entry, env, this.session.cwd), withheld }
   }
 
-  private async reconcile(): Promise<void> {
-    const { parts, session } = this
-    // A process that has ended has been reported by its owner.
-    const state = await session.process?.channel.call.mcpState().catch(() => undefined)
-    // Only the process knows whether a package has taken MCP over, and whether the project is trusted.
-    if (session.runsPi && !state) return
-    this.takenOverBy = state?.takenOverBy
-    const found = await wantedServers(state, parts.trustProject ? session.cwd : undefined)
-    for (const message of found.problems) parts.problems.report({ severity: 'warning', message }, session.id)
-    const wanted = new Map(found.wanted.map(server => [keyOf(server), server]))
-    if (this.disposed) return
-    for (const key of this.mounts.keys()) if (!wanted.has(key)) this.unmount(key)
-    const added = [...wanted].filter(([key]) => !this.mounts.has(key))
-    await Promise.all(added.map(([key, server]) => this.mount(key, server)))
+  changed(key: string, live: McpLive): void {
+    const running = this.byKey.get(key)
+    if (!running) return
+    const { server, live: before } = running
+    if (before.used && !live.used) this.note(server, 'has been started again, so what it held in memory is gone')
+    running.live = live
+    if (live.state === 'connecting') return
+    const trouble = troubleOf(server, live)
+    this.tell(key, trouble ? [`${serverLabel(server)} ${trouble}`] : [])
   }
 
-  private async mount(key: string, server: Wanted): Promise<void> {
-    const mount: Mount = { server, status: 'connecting', tools: new Map() }
-    const isCurrent = (): boolean => this.mounts.get(key) === mount
-    this.mounts.set(key, mount)
-    const connect = async (): Promise<void> => {
-      const config = await clientConfig(server.entry, server.env, this.session.cwd)
-      if (!isCurrent()) return
-      mount.lease = this.parts.connections.lease(server.name, config)
-      await mount.lease.connection.ready
-      mount.status = 'connected'
-      this.refreshTools()
-    }
-    const connecting = connect().catch(error => {
-      mount.status = 'failed'
-      if (isCurrent()) this.report(server, `did not start: ${messageOf(error)}`)
+  private async reconcile(state: McpState | undefined): ReturnType<SessionServers['read']> {
+    const { wanted, problems, unread, autoEnableCodemode } = await wantedServers(this.parts, {
+      cwd: this.session.cwd,
+      state,
     })
-    const waitMs = Math.min(timeoutMs(server.entry), MAX_WAIT_MS)
-    await Promise.race([connecting, sleep(waitMs, undefined, { ref: false })])
-    if (isCurrent() && mount.status === 'connecting') {
-      this.report(server, `has not answered in ${waitMs / 1000} s; its tools will be added when it does`)
+    if (this.disposed) return { servers: [] }
+    this.takenOverBy = state?.takenOverBy
+    this.tell('', problems)
+    for (const server of wanted)
+      if (!server.written && this.switched.has(server.name)) server.entry.enabled = this.switched.get(server.name)
+    // A file that is half edited takes nothing away, and lets no server on that it had turned off.
+    const kept = this.all.map(({ server }) => server).filter(({ written }) => unread.includes(written?.file ?? ''))
+    const next = [...wanted.filter(({ name }) => !kept.some(server => server.name === name)), ...kept]
+    const keys = new Map(next.map(server => [keyOf(server), server]))
+    for (const [key, { mount }] of this.byKey) {
+      if (keys.has(key)) continue
+      this.byKey.delete(key)
+      this.tell(key, [])
+      mount?.dispose()
+    }
+    for (const [key, server] of keys) {
+      const running = this.byKey.get(key)
+      if (running) running.server = server
+      else this.start(key, server)
+    }
+    this.hasRead = true
+    return { servers: this.all.flatMap(({ forPi }) => forPi ?? []), autoEnableCodemode }
+  }
+
+  private start(key: string, server: Wanted): void {
+    const { session } = this
+    const { name, source, entry, env, written } = server
+    const running: Running = { server, live: { state: entry.enabled === false ? 'disabled' : 'connecting', tools: [] } }
+    this.byKey.set(key, running)
+    if (entry.enabled === false) return
+    // The model may have made the edit.
+    if (this.hasRead && written) this.note(server, 'is being started, after an edit of its entry')
+    try {
+      const config = piConfig(entry, env, session.cwd)
+      if (server.client === 'pi') {
+        if (!session.process) throw new Error("Pi's client needs an extension process; /pi says why there is none")
+        running.forPi = { key, name, source, config, ...filterOf(server) }
+        return
+      }
+      const changed = (live: McpLive): void => this.changed(key, live)
+      running.mount = new Mount({ connections: this.parts.connections, session, server, changed })
+      const waitMs = Math.min(timeoutMs(entry), MAX_WAIT_MS)
+      const late = `${serverLabel(server)} has not answered in ${waitMs / 1000} s; its tools will be added when it does`
+      this.waitFor(running.mount.connect(), waitMs, () => this.byKey.has(key) && this.tell(key, [late]))
+    } catch (error) {
+      this.changed(key, { state: 'failed', error: messageOf(error), tools: [] })
     }
   }
 
-  private unmount(key: string): void {
-    const { tools, lease } = this.mounts.get(key)!
-    this.mounts.delete(key)
-    for (const { dispose } of tools.values()) dispose()
-    lease?.release()
+  private waitFor(connecting: Promise<void>, ms: number, onLate?: () => unknown): void {
+    const waiting = Promise.race([connecting, sleep(ms, true, { ref: false })]).then(late => late && onLate?.())
+    const all: Promise<unknown> = Promise.all([this.pending, waiting]).then(
+      () => this.pending === all && (this.pending = undefined),
+    )
+    this.pending = all
   }
 
-  private report(server: Wanted, what: string): void {
-    this.parts.problems.report({ severity: 'warning', message: `${serverLabel(server)} ${what}` }, this.session.id)
+  private tell(key: string, messages: string[]): void {
+    const { problems } = this.parts
+    for (const message of this.told.get(key) ?? [])
+      if (!messages.includes(message)) problems.withdraw({ severity: 'warning', message })
+    for (const message of messages) problems.report({ severity: 'warning', message }, this.session.id)
+    this.told.set(key, messages)
+  }
+
+  private note(server: Wanted, what: string): void {
+    this.parts.ctx.emit('pi2dsh/notice', { level: 'info', text: `${serverLabel(server)} ${what}.` }, this.session.id)
   }
 }

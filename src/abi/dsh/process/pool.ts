@@ -30,7 +30,7 @@ export class Pool {
   contributions: Contributions | undefined
   /** Why no process could be started, until one has been. */
   startFailure: string | undefined
-  private readonly reaper = new Reaper()
+  readonly reaper = new Reaper()
   private readonly parts: Parts
   private readonly processes = new Set<ExtensionProcess>()
   private spare: { cwd: string; process: Promise<ExtensionProcess>; loaded: boolean } | undefined

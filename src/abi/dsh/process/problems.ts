@@ -57,6 +57,11 @@ export class Problems {
     if (!this.stopping) this.report({ severity: 'error', message: messageOf(error) }, sessionId)
   }
 
+  /** The cause of a problem has gone. */
+  withdraw(problem: Problem): void {
+    this.known.delete(describeProblem(problem))
+  }
+
   clear(): void {
     this.known.clear()
   }

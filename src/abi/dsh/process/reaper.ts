@@ -40,6 +40,12 @@ export class Reaper {
     return () => void (this.groups.delete(pid) && this.update())
   }
 
+  /** The variables that put a program of DSH's own, and all that it starts, in the shell's care. */
+  marks(): Record<string, string> {
+    if (process.platform !== 'win32') this.shell ??= this.start()
+    return { [OWNER_VARIABLE]: this.owner }
+  }
+
   /** Lets the shell do its work. Nothing waits for it. */
   close(): void {
     this.shell?.stdin?.end()

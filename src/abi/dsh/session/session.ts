@@ -20,6 +20,8 @@ declare module '@deepseek-ai/cordis' {
   interface Events {
     /** Awaited before a session's next request: once at its start, and again whenever it gets a new process. */
     'pi2dsh/prepare'(session: Session): void | Promise<void>
+    /** A session that has needed no process does now. */
+    'pi2dsh/runs-pi'(session: Session): void
     /** What the packages offer in a session has changed, or can be guessed before its process has said. */
     'pi2dsh/contributions'(session: Session, contributions: Contributions): void
   }
@@ -49,8 +51,8 @@ export class Session {
   readonly scope: Scope
   /** Pi's name for each command of a package, by DSH's. */
   readonly commandNames = new Map<string, string>()
-  /** False when no package can apply to this session. */
-  readonly runsPi: boolean
+  /** False while no package or MCP file applies to this session. */
+  runsPi: boolean
   /** Set from before `session_start` until the process has gone or is being stopped. */
   process: ExtensionProcess | undefined
   contributions: Contributions | undefined
@@ -84,8 +86,17 @@ export class Session {
   /** Resolves when the session can take a request, with its process if it has one. Never rejects. */
   ready(): Promise<ExtensionProcess | undefined> {
     this.lastUsed = performance.now()
+    this.reconsider()
     if (this.retryAt && this.lastUsed >= this.retryAt) this.release()
     return (this.opening ??= this.open())
+  }
+
+  /** Between turns, looks whether a file has appeared for which the session needs a process after all. */
+  reconsider(): void {
+    if (this.runsPi || this.agent.status !== 'idle' || !this.parts.needsProcess(this.cwd)) return
+    this.release()
+    this.runsPi = true
+    this.parts.ctx.emit('pi2dsh/runs-pi', this)
   }
 
   async describe(): Promise<SessionInfo> {

@@ -58,6 +58,11 @@ export class Sessions extends Map<string, Session> {
     return this.values().find(session => session.process === running)
   }
 
+  /** The session that a page is on, else the one that was used last. */
+  shown(id: string | undefined): Session | undefined {
+    return this.get(id ?? '') ?? [...this.values()].sort((a, b) => b.lastUsed - a.lastUsed)[0]
+  }
+
   packagesOf(session?: Session): PackageStatus[] {
     return (session?.contributions ?? this.parts.pool.contributions)?.packages ?? []
   }
@@ -88,6 +93,7 @@ export class Sessions extends Map<string, Session> {
     ctx.on('session/event', (log, event) => {
       if (event.type === 'session/title') this.get(log.id)?.process?.channel.tell.retitle(log.id, event.data.title)
     })
+    ctx.on('agent/inbox/inserted', ({ agent }) => this.get(agent.id)?.reconsider())
     ctx.on('pi2dsh/loaded', () => this.forEach(session => session.anticipate()))
     ctx.on('pi2dsh/process', running => this.serve(running))
 

@@ -16,6 +16,7 @@ import { withLineBreaks } from './results.ts'
 import type { Context } from '@deepseek-ai/cordis'
 import { takesEscalation } from '../../protocol/rights.ts'
 import { escalate, escalationHint, rightsOf, withEscalation } from './rights.ts'
+import { overlayTool } from '../compat/seams/tool-overlay.ts'
 
 /** DSH's tools of these names offer the model a way to ask for more rights. Any other does once it has been denied. */
 const ESCALATING = ['bash', 'write', 'edit']
@@ -41,6 +42,8 @@ export function definePiTool(
     output: { schema: {}, render: (_args, value) => (value as unknown as { content: ContentBlock[] }).content },
     isConcurrencySafe: () => !sequential,
     async execute(args, exec) {
+      // Pi runs a nested call itself, once it has got this far.
+      if (isNestedInPi(exec)) return { content: [] }
       const call = trackedCalls.get(exec)
       if (!call) throw new Error(`${name} belongs to a Pi package that is not running`)
       const agent = exec.agent!
@@ -85,12 +88,50 @@ async function runCommand(ctx: Context, input: ToolExecutionInput): Promise<Tool
   return toPiResult(ctx, name, await finishInForeground(ctx, input, result, timeoutMs))
 }
 
+function callerOf(root: Agent, call: NestedCall): ToolExecution {
+  const caller = running.get(`${root.id} ${call.caller}`)
+  if (!caller) throw new Error(`${call.name} was not run, because the tool call that asked for it has ended`)
+  return caller
+}
+
+/** Gives the result if DSH refuses. A tool that is not declared to the model is unknown to DSH, and gets a stand-in. */
+export async function approveNested(
+  ctx: Context,
+  root: Agent,
+  call: NestedCall,
+  signal: AbortSignal,
+): Promise<ToolResult | undefined> {
+  const { agent, rootCallId, token: parent } = callerOf(root, call)
+  const { name } = call
+  const callId = `${call.id}:${randomUUID()}` as CallId
+  const stopListening = ctx.on('tools/execute', async (exec, next) => {
+    if (exec.callId !== callId || isPiTool(ctx.tools.get(name, agent))) return next()
+    const standIn = definePiTool(ctx, { name, description: name, parameters: {}, sequential: false, hidden: true })
+    const withdraw = overlayTool(ctx, agent!, name, standIn)
+    return next().finally(withdraw)
+  })
+  nested.add(callId)
+  try {
+    const result = await ctx.tools.execute({
+      callId,
+      name,
+      arguments: call.arguments,
+      signal,
+      agent,
+      rootCallId,
+      parent,
+    })
+    return result.isError ? await toPiResult(ctx, name, result) : undefined
+  } finally {
+    nested.delete(callId)
+    stopListening()
+  }
+}
+
 /** Runs for the agent that called the package's tool, so that a subagent stays within its own limits. */
 export async function runNative(ctx: Context, root: Agent, call: NestedCall, signal: AbortSignal): Promise<ToolResult> {
   const { tools } = ctx
-  const caller = running.get(`${root.id} ${call.caller}`)
-  if (!caller) throw new Error(`${call.name} was not run, because the tool call that asked for it has ended`)
-  const { agent, rootCallId, token: parent } = caller
+  const { agent, rootCallId, token: parent } = callerOf(root, call)
   const available = new Set(
     listTools(tools, agent).flatMap(({ name }) => (isPiTool(tools.get(name, agent)) ? [] : name)),
   )

@@ -32,6 +32,15 @@ function withLiteralSdk(assembly: PromptAssembly): PromptAssembly {
   return { ...assembly, sections, variables: { ...assembly.variables, pi_sdk: sdk.text } }
 }
 
+/** DSH filters only the tools that a subagent inherits, so each is tried as a global one before it is given. */
+export function subagentMayHave(ctx: Context, agent: Agent, tool: ToolDefinition): boolean {
+  if (ctx.tools.get(tool.name) ?? ctx.tools.get(tool.name, agent)) return false
+  const withdraw = quietly(() => ctx.tools.register(tool))
+  const passes = ctx.tools.get(tool.name, agent) === tool
+  quietly(withdraw)
+  return passes
+}
+
 export class ToolSet {
   activeTools: ActiveTools | undefined
   /** Whether Pi takes the calls of the last answer one by one. */
@@ -100,14 +109,19 @@ export class ToolSet {
       : this.denied.has(name)
   }
 
-  /** Takes the tools of a root session, without bringing back a native tool that this subagent was not given. */
+  /** Takes the tools of a root session. Of DSH's tools and those of MCP servers, only what this subagent may have. */
   inherit(root: ToolSet): void {
     const { own, native } = root.activeTools!
     this.inherits = true
     const mine = this.piSpecs.map(tool => tool.name)
     const roots = new Set(root.piSpecs.map(tool => tool.name))
+    const { ctx } = this.plugin
+    const passes = (tool: (typeof own)[number]): boolean =>
+      roots.has(tool.name)
+        ? mine.includes(tool.name)
+        : Boolean(tool.package) || this.own.has(tool.name) || subagentMayHave(ctx, this.agent, definePiTool(ctx, tool))
     this.apply({
-      own: own.filter(({ name }) => root.own.has(name) && (!roots.has(name) || mine.includes(name))),
+      own: own.filter(tool => root.own.has(tool.name) && passes(tool)),
       native: [...native, ...mine.filter(name => !roots.has(name))],
     })
   }

@@ -3,9 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { stripVTControlCharacters } from 'node:util'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import { profileOf } from '../../abi/dsh/compat/profile.ts'
-import { ask, type Question } from '../../abi/dsh/ui/questions.ts'
-import type { LoginNote as Note, LoginPrompt, LoginStep } from '../../abi/protocol/logins.ts'
+import { profileOf } from '../compat/profile.ts'
+import { ask, type Question } from './questions.ts'
+import type { LoginNote as Note, LoginPrompt, LoginStep } from '../../protocol/logins.ts'
 
 export interface LoginRequest {
   rawInput: string

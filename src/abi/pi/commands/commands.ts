@@ -34,7 +34,7 @@ export function startCommand(
         await command.handler(args, session.extensionRunner.createCommandContext())
         return output.lines.join('\n')
       } catch (error) {
-        throw new Error(`${owner}: /${name} failed: ${messageOf(error)}`, { cause: error })
+        throw new Error(`${owner ? `${owner}: ` : ''}/${name} failed: ${messageOf(error)}`, { cause: error })
       } finally {
         output.open = false
       }

@@ -14,6 +14,16 @@ import { admitPackage } from '../sandbox/index.ts'
 const metadataOf = ({ source, scope, root }: ResolvedPackage) =>
   ({ source, scope, origin: 'package', baseDir: root }) as const
 
+/** One of the extensions that the `pi` command loads by itself. */
+export interface BuiltIn {
+  name: string
+  factory: Pi.ExtensionFactory
+  /** Whether a package's extension takes its place. */
+  yieldsTo(extension: Pi.Extension): boolean
+}
+
+export const builtInPath = (name: string): string => `builtin:${name}`
+
 export class Resources implements Pi.ResourceLoader {
   readonly packages: ResolvedPackage[] = []
   readonly unresolved: Unresolved[] = []
@@ -24,6 +34,10 @@ export class Resources implements Pi.ResourceLoader {
   private readonly parts: ApiParts
   /** By the extension's path. */
   readonly factories = new Map<string, Pi.ExtensionFactory>()
+  readonly builtIns: BuiltIn[] = [
+    { name: 'codemode', factory: pi.createCodemodeExtension(), yieldsTo: ({ tools }) => tools.has('codemode') },
+    { name: 'tool-search', factory: pi.createToolSearchExtension(), yieldsTo: ({ tools }) => tools.has('tool_search') },
+  ]
   private loader!: Pi.DefaultResourceLoader
   private result!: Pi.LoadExtensionsResult
   private contextFiles: { path: string; content: string }[] | undefined
@@ -69,6 +83,20 @@ export class Resources implements Pi.ResourceLoader {
   async reload(): Promise<void> {
     this.factories.clear()
     await this.renew()
+    await this.addBuiltIns()
+  }
+
+  /** Call it once all packages have loaded. */
+  async addBuiltIns(): Promise<void> {
+    const { extensions, runtime } = this.result
+    for (const { name, factory, yieldsTo } of this.builtIns) {
+      if (extensions.some(yieldsTo)) continue
+      const path = builtInPath(name)
+      const extension = await runFactory(this.loader, runtime, path, factory)
+      renameExtension(extension, runtime, path)
+      Object.assign(extension.sourceInfo, { path, source: 'builtin' })
+      extensions.push(extension)
+    }
   }
 
   /** The package that holds `path`, which may be wrapped in Pi's `<inline:…>`. */

@@ -30,6 +30,9 @@ export const isOpen = (origin: Origin): boolean => open.has(origin)
 /** Runs code that is a part of `origin`, or with none, code that only happens to be called from one. */
 export const within = <T>(origin: Origin | undefined, work: () => T): T => origins.run(origin, work)
 
+/** Runs work of the session's own, whichever call or package has caused it. */
+export const apart = <T>(work: () => T): T => within(undefined, () => runAs(undefined, work))
+
 /** Runs a tool or a command. */
 export async function runFrom<T>(origin: Origin, work: () => Promise<T>): Promise<T> {
   open.add(origin)

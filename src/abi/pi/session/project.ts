@@ -5,7 +5,7 @@ import type { LoadOptions } from '../../protocol/api.ts'
 import type { Resources } from '../loader/resources.ts'
 import { resolveProject } from '../packages/resolve/project.ts'
 import type { ResolveOptions } from '../packages/resolve/resolve.ts'
-import { projectTrust } from '../packages/resolve/trust.ts'
+import { projectTrust, type Trust } from '../packages/resolve/trust.ts'
 import type { DshChannel } from '../process/channel.ts'
 
 interface Parts {
@@ -14,8 +14,8 @@ interface Parts {
   resources: Resources
 }
 
-/** Runs after the user's packages have loaded and before the session exists. Resolves to whether it is trusted. */
-export async function loadProject(parts: Parts, session: string, ui: Pi.ProjectTrustContext['ui']): Promise<boolean> {
+/** Runs after the user's packages have loaded and before the session exists. */
+export async function loadProject(parts: Parts, session: string, ui: Pi.ProjectTrustContext['ui']): Promise<Trust> {
   const { channel, options, resources } = parts
   const { cwd } = resources
   const nothing = async () => undefined
@@ -35,7 +35,7 @@ export async function loadProject(parts: Parts, session: string, ui: Pi.ProjectT
   if (skipped) channel.report(skipped, { severity: 'warning', quiet: decided })
   if (trusted && (await resources.load(await resolveProject({ ...options, cwd }))).stale)
     channel.report('a package of this project went back to its previous version; /pi reload loads it')
-  return trusted
+  return { trusted, decided }
 }
 
 /** Pi emits this event before it has a runner, with a function that it does not export. */

@@ -11,6 +11,7 @@ import type { Resources } from '../loader/resources.ts'
 import type { DshChannel } from '../process/channel.ts'
 import { LogMirror } from './log-mirror.ts'
 import { openSideFile, type Seed } from './side-file.ts'
+import type { Trust } from '../packages/resolve/trust.ts'
 
 export interface OpenSession {
   id: string
@@ -38,8 +39,7 @@ interface Parts {
   channel: DshChannel
   options: LoadOptions
   resources: Resources
-  /** Resolves to whether the project is trusted. */
-  loadProject(id: string): Promise<boolean>
+  loadProject(id: string): Promise<Trust>
   modelOptions(selection: HostState['model']): Promise<Pi.CreateAgentSessionOptions>
   follow(id: string, session: Pi.AgentSession, mirror: LogMirror): OpenSession['loop']
   /** `ctx.ui`, the mode, and the actions of a command's context. */
@@ -48,7 +48,7 @@ interface Parts {
 
 export class Sessions {
   current: OpenSession | undefined
-  projectTrusted = false
+  trust: Trust = { trusted: false, decided: true }
   /** Run for each new session, before its `session_start`. */
   readonly beforeStart: (() => void | Promise<void>)[] = []
   private readonly parts: Parts
@@ -58,7 +58,7 @@ export class Sessions {
     this.parts = parts
     parts.channel.serve({
       open: async info => {
-        this.projectTrusted = await parts.loadProject(info.id)
+        this.trust = await parts.loadProject(info.id)
         return this.open(info)
       },
       changedTools: () => this.current!.loop.changedTools(),
@@ -69,6 +69,10 @@ export class Sessions {
         session.pi.setSessionName(title)
       },
     })
+  }
+
+  get projectTrusted(): boolean {
+    return this.trust.trusted
   }
 
   get contributions(): Contributions {
@@ -100,6 +104,7 @@ export class Sessions {
     for (const message of unlogged) channel.tell.append(id, message)
     if (title && title !== sessionManager.getSessionName()) sessionManager.appendSessionInfo(title)
 
+    await resources.addBuiltIns()
     applyFlags(channel, resources, settings.flags)
     const { previousSessionFile = sessionManager.getHeader()?.parentSession } = options
     const replaces = options.previousSessionFile !== undefined || info.reason === 'fork'

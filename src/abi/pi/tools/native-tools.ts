@@ -4,7 +4,7 @@ import { reach } from '../../../vendor/members.ts'
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi, PiAgent } from '../../../vendor/types.ts'
 import { changesDirectory } from '../../convert/native-tools.ts'
-import type { ActiveTools, ToolSpec } from '../../protocol/loop.ts'
+import type { ActiveTools, NestedCall, ToolSpec } from '../../protocol/loop.ts'
 import { currentOrigin } from '../process/origin.ts'
 import { currentPackage } from '../process/supervise.ts'
 import { targetsOf } from '../sandbox/files.ts'
@@ -53,8 +53,16 @@ export class NativeTools {
     inner._getCallableTools = () =>
       callable().map(tool => ({
         ...tool,
-        execute: (callId, args, ...rest) =>
-          this.confined(tool.name, args, currentOrigin()?.rights, () => tool.execute(callId, args, ...rest)),
+        execute: async (callId, args, signal = new AbortController().signal, onUpdate) => {
+          const call = this.nested(callId, tool.name, args)
+          // A tool that DSH runs meets its approval there. Without a caller, the user's command or a handler is at work.
+          const refusal =
+            call.caller && !this.runs(tool.name) && (await parts.channel.call.approveNested(id, call, signal))
+          if (refusal) return { ...refusal, details: undefined } as Result
+          return this.confined(tool.name, args, currentOrigin()?.rights, () =>
+            tool.execute(callId, args, signal, onUpdate),
+          )
+        },
       }))
     beforeAppend(session.sessionManager, entry => {
       if (entry.type !== 'message' || entry.message.role !== 'system') return
@@ -99,6 +107,16 @@ export class NativeTools {
     if (this.runs(name)) return work()
     const targets = targetsOf(name, args, this.session.extensionRunner.createContext().cwd)
     return runTool({ package: this.ownerOf(name) ?? currentPackage(), targets }, rights, work)
+  }
+
+  private nested(id: string, name: string, args: unknown): NestedCall {
+    // Pi adds /<n> to the id for each level of nesting.
+    return {
+      id,
+      name,
+      arguments: args as Record<string, unknown>,
+      caller: this.callers.get(id.replace(/(\/\d+)+$/, '')),
+    }
   }
 
   private ownerOf(name: string): string | undefined {
@@ -181,9 +199,7 @@ export class NativeTools {
       ...(changesDirectory(name) && { executionMode: 'sequential' }),
       // Reached through `ctx.executeTool` only. DSH runs the model's calls itself.
       execute: async (id, args, signal) => {
-        // Pi adds /<n> to the id for each level of nesting.
-        const caller = this.callers.get(id.replace(/(\/\d+)+$/, ''))
-        const call = { id, name, arguments: args as Record<string, unknown>, caller }
+        const call = this.nested(id, name, args)
         const result = await this.parts.channel.call.runNative(this.id, call, signal ?? new AbortController().signal)
         return { ...result, details: undefined } as Pi.AgentToolResult<unknown>
       },

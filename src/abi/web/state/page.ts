@@ -7,6 +7,8 @@ import { Feed } from './feed.ts'
 export class Page {
   readonly host: Host
   readonly dsh: Port
+  /** The session that was last on screen. */
+  sessionId: string | undefined
   private readonly feeds = new Map<string, Feed>()
 
   constructor(host: Host, dsh: Port) {
@@ -28,6 +30,11 @@ export class Page {
     let feed = this.feeds.get(sessionId)
     if (!feed) this.feeds.set(sessionId, (feed = new Feed(this, sessionId)))
     return feed
+  }
+
+  follow(sessionId: string): () => void {
+    this.sessionId = sessionId
+    return this.feed(sessionId).follow()
   }
 
   /** Goes to a session, which the page may hear of only after it is asked to. */
@@ -54,6 +61,6 @@ export function usePart<Name extends keyof Parts>(feed: Feed, name: Name): Parts
 /** Follows a session for as long as the calling component is mounted. */
 export function useFollowedFeed(page: Page, sessionId: string): Feed {
   const feed = useMemo(() => page.feed(sessionId), [page, sessionId])
-  useEffect(() => feed.follow(), [feed])
+  useEffect(() => page.follow(sessionId), [page, sessionId])
   return feed
 }

@@ -41,6 +41,21 @@ const CHINESE = {
   'No loaded package provides it.': '没有已加载的扩展包提供它。',
   'The plan is spent.': '订阅额度已用完。',
   'left until': '剩余，重置于',
+  'MCP servers': 'MCP 服务器',
+  Connected: '已连接',
+  'Connecting…': '连接中…',
+  'Disconnected. It connects again at its next call.': '已断开，下次调用时会重新连接。',
+  Failed: '失败',
+  'Needs a sign-in': '需要登录',
+  Disabled: '已停用',
+  'It starts with a session.': '随会话启动。',
+  Tools: '工具',
+  Details: '详情',
+  'Served by Pi’s client': '由 Pi 的客户端提供',
+  'Served by DSH’s client': '由 DSH 的客户端提供',
+  Reconnect: '重新连接',
+  Enable: '启用',
+  Disable: '停用',
 }
 
 export type Phrase = keyof typeof CHINESE

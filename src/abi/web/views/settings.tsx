@@ -1,13 +1,13 @@
 /** The Pi section of DSH's settings. */
-import { useCallback, useEffect, useState } from 'react'
-import type { Overview, SessionWork, Severity } from '../../protocol/ui.ts'
+import { useCallback } from 'react'
+import type { Severity } from '../../protocol/ui.ts'
 import { say, type Phrase, TextButton } from './controls.tsx'
 import type { Page } from '../state/page.ts'
 import { Logins } from './logins.tsx'
+import { McpServers } from './mcp.tsx'
+import { usePolled } from '../state/polled.ts'
 
 type Row = { state: string; name?: string; tag?: string; detail: string; notes?: string[]; stop?(): void }
-
-const REFRESH_MS = 2000
 
 function Group({ title, rows, empty }: { title: Phrase; rows: Row[]; empty?: Phrase }) {
   if (rows.length === 0 && !empty) return null
@@ -40,14 +40,7 @@ const megabytes = (bytes: number): string | false => bytes > 0 && `${Math.ceil(b
 
 /** What each session keeps alive. */
 function Running({ page }: { page: Page }) {
-  const [sessions, setSessions] = useState<SessionWork[]>([])
-  // After a failure, the next refresh shows what is true.
-  const ask = useCallback((stop?: number) => void page.call('work', { stop }).then(setSessions, () => {}), [page])
-  useEffect(() => {
-    ask()
-    const timer = setInterval(ask, REFRESH_MS)
-    return () => clearInterval(timer)
-  }, [ask])
+  const { value: sessions = [], act } = usePolled(useCallback(() => page.call('work', {}), [page]))
   const rows = sessions.flatMap(({ sessionId, title = sessionId, memory, pieces }) =>
     pieces.map(piece => ({
       state: piece.orphaned ? 'warning' : 'success',
@@ -57,19 +50,18 @@ function Running({ page }: { page: Page }) {
         .filter(Boolean)
         .join(' · '),
       notes: piece.orphaned ? [say('Out of its package’s reach')] : [],
-      stop: () => ask(piece.number),
+      stop: () => act(page.call('work', { stop: piece.number })),
     })),
   )
   return <Group title="Running" rows={rows} />
 }
 
 export function Settings({ page }: { page: Page }): React.ReactNode {
-  const [overview, setOverview] = useState<Overview | Error>()
-  useEffect(() => void page.call('overview', {}).then(setOverview, setOverview), [page])
-  if (!overview || overview instanceof Error) {
+  const { value: overview, error } = usePolled(useCallback(() => page.call('overview', {}), [page]))
+  if (!overview) {
     return (
       <div className="pi-root pi-settings">
-        <p>{overview?.message ?? say('Loading…')}</p>
+        <p>{error ?? say('Loading…')}</p>
       </div>
     )
   }
@@ -107,6 +99,7 @@ export function Settings({ page }: { page: Page }): React.ReactNode {
           ],
         }))}
       />
+      <McpServers page={page} />
       <Logins page={page} title="Logins" />
     </div>
   )

@@ -53,18 +53,26 @@ function Step({ question, onAnswer }: { question: Question; onAnswer(text: strin
   )
 }
 
-/** `start` is what would follow `/login`. Leaving the view cancels the login. */
-export function SignIn({ page, start, onClose }: { page: Page; start: string; onClose(): void }): React.ReactNode {
+interface Props {
+  page: Page
+  endpoint?: 'signIn' | 'mcpSignIn'
+  /** What would follow `/login`. */
+  start: string
+  onClose(): void
+}
+
+/** Leaving the view cancels the login. */
+export function SignIn({ page, endpoint = 'signIn', start, onClose }: Props): React.ReactNode {
   const [state, setState] = useState<FlowState>({ step: 0 })
   const send = useRef<(more: Partial<FlowRequest>) => void>(() => {})
   useEffect(() => {
     const id = `${Date.now()}-${Math.random()}`
     const left = new AbortController()
     let seen = 0
-    send.current = more => void page.call('signIn', { id, seen, ...more }).catch(() => {})
+    send.current = more => void page.call(endpoint, { id, seen, ...more }).catch(() => {})
     const follow = async (): Promise<void> => {
       for (let next: FlowState | undefined; !next?.result; seen = next.step) {
-        next = await page.call('signIn', { id, seen, ...(!next && { start }) }, left.signal)
+        next = await page.call(endpoint, { id, seen, ...(!next && { start }) }, left.signal)
         setState(next)
       }
     }
@@ -75,7 +83,7 @@ export function SignIn({ page, start, onClose }: { page: Page; start: string; on
       left.abort()
       send.current({ cancel: true })
     }
-  }, [page, start])
+  }, [page, endpoint, start])
   const { step, question, result } = state
   return (
     <div className="pi-sign-in" role="group" aria-label={say('Sign in')}>

@@ -1,8 +1,15 @@
-/** Turns a server entry into the config of DSH's MCP client. */
-import { resolve } from 'node:path'
+/** Turns a server entry into what each client takes. */
+import { readFile } from 'node:fs/promises'
+import { homedir } from 'node:os'
+import { basename, resolve } from 'node:path'
+import { parseEnv } from 'node:util'
+import type { Pi } from '../../../../vendor/types.ts'
 import { expandHome } from '../../../common/home.ts'
-import type { ServerEntry } from './entry.ts'
+import { isRecord } from './dialects.ts'
+import { isRemote, type ServerEntry } from './entry.ts'
 import { expandArgument, expandUrl, expandValue, type Environment } from './references.ts'
+
+type Address = { command: string; args: string[]; cwd: string } | { url: string }
 
 export type ClientConfig = { toolCallTimeoutMs: number } & (
   | { transport: 'stdio'; command: string; args: string[]; env: Record<string, string>; cwd: string }
@@ -10,20 +17,51 @@ export type ClientConfig = { toolCallTimeoutMs: number } & (
 )
 
 const OTHER_CLIENT = 'list a Pi package that provides /mcp in piPackages'
-export const SIGN_IN_REMEDY = `give it a token in headers.Authorization, or ${OTHER_CLIENT}`
 
 export const timeoutMs = ({ timeout, requestTimeoutMs = 0 }: ServerEntry): number =>
   timeout ? timeout * 1000 : requestTimeoutMs > 0 ? requestTimeoutMs : 60_000
 
 function refuseUnsupported(entry: ServerEntry): void {
-  const lacks = (what: string, remedy: string) => new Error(`DSH's MCP client has no ${what}; ${remedy}`)
-  if (entry.type === 'sse' || entry.httpTransport === 'sse') {
-    throw lacks('SSE transport', `use the server's streamable HTTP address (often /mcp), or ${OTHER_CLIENT}`)
-  }
-  if (entry.socket) throw lacks('socket transport', `use "command" or "url", or ${OTHER_CLIENT}`)
+  const lacks = (what: string, remedy: string) =>
+    new Error(`neither Pi's MCP client nor DSH's has ${what}; ${remedy}, or ${OTHER_CLIENT}`)
+  if (entry.type === 'sse' || entry.httpTransport === 'sse')
+    throw lacks('the SSE transport', `remove "type" and use the server's streamable HTTP address (often /mcp) as "url"`)
+  if (entry.socket) throw lacks('"socket"', 'use "command" or "url"')
   // Running these tools unasked would drop a check that the user set up.
-  if (entry.approveTools === true || (entry.approveTools && entry.approveTools.length > 0)) {
-    throw lacks('"approveTools"', `remove that field, or ${OTHER_CLIENT}`)
+  if (entry.approveTools === true || (entry.approveTools && entry.approveTools.length > 0))
+    throw lacks('"approveTools"', 'remove that field')
+  const asks = Object.entries(entry).find(([, value]) => JSON.stringify(value).includes('${input:'))
+  if (asks)
+    throw new Error(
+      `${asks[0]} has an \${input:...}, which only VS Code asks for; write \${NAME}, and set that variable`,
+    )
+}
+
+/** With the variables that editors offer in these files. */
+const withFolders = (env: Environment, cwd: string): Environment => ({
+  workspaceFolder: cwd,
+  workspaceFolderBasename: basename(cwd),
+  userHome: homedir(),
+  ...env,
+})
+
+/** Throws with the reason and the remedy when no client can run the entry. `cwd` is the session's directory. */
+function addressOf(entry: ServerEntry, given: Environment, cwd: string): Address {
+  refuseUnsupported(entry)
+  const env = withFolders(given, cwd)
+  if (isRemote(entry)) {
+    const url = expandUrl(entry.url ?? '', env)
+    const parsed = URL.parse(url)
+    if (!parsed || !/^https?:$/.test(parsed.protocol)) throw new Error('url must start with http:// or https://')
+    if (parsed.username || parsed.password) throw new Error('url must not hold a password; use headers.Authorization')
+    return { url }
+  }
+  if (!entry.command) throw new Error('a stdio server needs "command"')
+  const expand = (text: string) => expandHome(expandArgument(text, env))
+  return {
+    command: expand(entry.command),
+    args: (entry.args ?? []).map(expand),
+    cwd: resolve(cwd, expand(entry.cwd ?? '.')),
   }
 }
 
@@ -35,34 +73,57 @@ async function expandAll(field: string, values: Record<string, string> = {}, env
   return Object.fromEntries(await Promise.all(expanded)) as Record<string, string>
 }
 
-async function httpFields(entry: ServerEntry, env: Environment, cwd: string) {
-  const url = expandUrl(entry.url ?? '', env)
-  const parsed = URL.parse(url)
-  if (!parsed || !/^https?:$/.test(parsed.protocol)) throw new Error('url must start with http:// or https://')
-  if (parsed.username || parsed.password) throw new Error('url must not hold a password; use headers.Authorization')
-  const headers = await expandAll('headers', entry.headers, env, cwd)
-  if (Object.keys(headers).some(key => key.toLowerCase() === 'authorization')) return { url, headers }
-  const token = entry.bearerToken ?? (entry.bearerTokenEnv && `\${${entry.bearerTokenEnv}}`)
-  if (token) headers.Authorization = `Bearer ${await expandValue('the bearer token', token, env, cwd)}`
-  else if (entry.oauth || entry.auth) throw new Error(`DSH's MCP client has no OAuth sign-in; ${SIGN_IN_REMEDY}`)
-  return { url, headers }
+const hasAuthorization = ({ headers = {} }: ServerEntry): boolean =>
+  Object.keys(headers).some(key => key.trim().toLowerCase() === 'authorization')
+
+const tokenOf = (entry: ServerEntry): string | undefined =>
+  entry.bearerToken ?? (entry.bearerTokenEnv && `\${${entry.bearerTokenEnv}}`)
+
+/** The `env` of a program or the `headers` of an address, with their commands run. */
+export async function valuesOf(entry: ServerEntry, given: Environment, cwd: string): Promise<Record<string, string>> {
+  const env = withFolders(given, cwd)
+  if (isRemote(entry)) {
+    const headers = await expandAll('headers', entry.headers, env, cwd)
+    const token = !hasAuthorization(entry) && tokenOf(entry)
+    return token
+      ? { ...headers, Authorization: `Bearer ${await expandValue('the bearer token', token, env, cwd)}` }
+      : headers
+  }
+  const file = entry.envFile && resolve(cwd, expandHome(expandArgument(entry.envFile, env)))
+  const bytes = file
+    ? await readFile(file).catch(error => Promise.reject(new Error(`envFile: ${error.message}`)))
+    : undefined
+  return {
+    ...(parseEnv(new TextDecoder().decode(bytes)) as Record<string, string>),
+    ...(await expandAll('env', entry.env, env, cwd)),
+  }
 }
 
-/** Rejects with the reason and the remedy when the client cannot run the entry. `cwd` is the session's directory. */
+/** For DSH's client. */
 export async function clientConfig(entry: ServerEntry, env: Environment, cwd: string): Promise<ClientConfig> {
-  refuseUnsupported(entry)
-  const toolCallTimeoutMs = timeoutMs(entry)
-  if (entry.type ? entry.type !== 'stdio' : entry.url) {
-    return { transport: 'streamable-http', ...(await httpFields(entry, env, cwd)), toolCallTimeoutMs }
-  }
-  if (!entry.command) throw new Error('a stdio server needs "command"')
-  const expand = (text: string) => expandHome(expandArgument(text, env))
+  const [address, values, toolCallTimeoutMs] = [
+    addressOf(entry, env, cwd),
+    await valuesOf(entry, env, cwd),
+    timeoutMs(entry),
+  ]
+  return 'url' in address
+    ? { transport: 'streamable-http', ...address, headers: values, toolCallTimeoutMs }
+    : { transport: 'stdio', ...address, env: values, toolCallTimeoutMs }
+}
+
+/** For Pi's client, which checks these fields itself. A header's name alone tells it not to use OAuth. */
+export function piConfig(entry: ServerEntry, env: Environment, cwd: string): Pi.McpServerConfig {
+  const { protocol, description, exposure, toolExposure, oauth, auth } = entry
   return {
-    transport: 'stdio',
-    command: expand(entry.command),
-    args: (entry.args ?? []).map(expand),
-    env: await expandAll('env', entry.env, env, cwd),
-    cwd: resolve(cwd, expand(entry.cwd ?? '.')),
-    toolCallTimeoutMs,
-  }
+    ...addressOf(entry, env, cwd),
+    protocol,
+    description,
+    exposure,
+    toolExposure,
+    timeout: timeoutMs(entry) / 1000,
+    // Other clients give `oauth` a boolean and `auth` a word, where Pi finds out by itself.
+    ...(typeof oauth === 'object' && { oauth }),
+    ...(isRecord(auth) && { auth }),
+    ...((hasAuthorization(entry) || tokenOf(entry)) && { headers: { Authorization: '' } }),
+  } as Pi.McpServerConfig
 }

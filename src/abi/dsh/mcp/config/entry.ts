@@ -1,13 +1,6 @@
 /** One entry of an `mcpServers` object, with the fields that Pi and other MCP clients write. */
 import * as z from 'zod'
-
-/** Files are typed by hand, so a known key counts in any letter case and `null` counts as absent. */
-export function withKnownKeys(value: unknown, keys: string[]): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value
-  const known = new Map(keys.map(key => [key.toLowerCase(), key]))
-  const present = Object.entries(value).filter(([, field]) => field !== null)
-  return Object.fromEntries(present.map(([key, field]) => [known.get(key.trim().toLowerCase()) ?? key, field]))
-}
+import { inPiWords, isRecord } from './dialects.ts'
 
 const word = <const T extends string[]>(...values: T) => z.string().trim().toLowerCase().pipe(z.enum(values))
 const text = z.union([z.string(), z.number(), z.boolean()], 'expected a string').transform(String)
@@ -24,6 +17,7 @@ const fields = z
     command: z.string().trim().min(1),
     args: z.array(text),
     env: texts,
+    envFile: z.string().trim(),
     cwd: z.string().trim(),
     url: z.string().trim().min(1),
     socket: z.string(),
@@ -38,33 +32,51 @@ const fields = z
       .positive()
       .max(MAX_TIMER_MS / 1000),
     requestTimeoutMs: z.number().max(MAX_TIMER_MS),
+    protocol: z.string().trim().toLowerCase(),
+    description: z.string(),
     exposure,
     toolExposure: z.record(z.string(), exposure),
+    directTools: z.union([z.boolean(), z.array(z.string())]),
     includeTools: z.array(z.string()),
     excludeTools: z.array(z.string()),
   })
   .partial()
 
-export type ServerEntry = Omit<z.output<typeof fields>, 'disabled'>
+export type ServerEntry = Omit<z.output<typeof fields>, 'disabled' | 'directTools'>
 
 export interface Server {
   name: string
   /** The file or the extension that defines it. */
   source: string
   entry: ServerEntry
+  /** The keys of its entry that no client reads. */
+  unused: string[]
+  /** The last entry about it in a file, by its path there. */
+  written?: { file: string; path: string[] }
 }
 
 /** Throws a message that names the field and never repeats its value. `disabled` is folded into `enabled`. */
-export function parseEntry(value: unknown): ServerEntry {
-  const parsed = fields.safeParse(withKnownKeys(value, Object.keys(fields.shape)))
+export function parseEntry(value: unknown): Pick<Server, 'entry' | 'unused'> {
+  const known = Object.keys(fields.shape)
+  const given = isRecord(value) ? inPiWords(value, known) : value
+  const parsed = fields.safeParse(given)
   if (!parsed.success) {
     throw new Error(
       parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'entry'}: ${message}`).join('; '),
     )
   }
-  const { disabled, ...entry } = parsed.data
-  return disabled === undefined ? entry : { ...entry, enabled: !disabled && entry.enabled !== false }
+  const { disabled, directTools, ...rest } = parsed.data
+  const entry: ServerEntry = rest
+  if (disabled !== undefined) entry.enabled = !disabled && entry.enabled !== false
+  if (directTools === true) entry.exposure ??= 'direct'
+  else if (directTools) {
+    const direct = directTools.map(tool => [tool, 'direct'])
+    entry.toolExposure = { ...Object.fromEntries(direct), ...entry.toolExposure }
+  }
+  return { entry, unused: Object.keys(given as object).filter(key => !known.includes(key)) }
 }
+
+export const isRemote = ({ type, url }: ServerEntry): boolean => (type ? type !== 'stdio' : url !== undefined)
 
 /** Pi counts names that differ only in `-` and `_` as one server. */
 export const serverKey = (name: string): string => name.replaceAll('-', '_')

@@ -1,63 +1,84 @@
 /** Pi's MCP files, merged into one list of servers. */
 import { readFile } from 'node:fs/promises'
 import type { ParseError } from 'jsonc-parser'
-import * as z from 'zod'
-import { parseEntry, serverKey, serverLabel, withKnownKeys, type Server } from './entry.ts'
+import { hasAddress, isRecord, keyIn, tablesIn } from './dialects.ts'
+import { parseEntry, serverKey, serverLabel, type Server } from './entry.ts'
 import { literalSecrets } from './secrets.ts'
 
 export interface Layers {
   /** Switched-off servers are included, because they still outrank a registered server of that name. */
   servers: Server[]
+  autoEnableCodemode?: boolean
   problems: string[]
+  /** The files that were skipped whole. */
+  unread: string[]
 }
 
-const table = z.record(z.string(), z.unknown()).optional()
-const fileSchema = z.object({ mcpServers: table, 'mcp-servers': table, servers: z.unknown().optional() })
-
-async function readEntries(path: string): Promise<Record<string, unknown>> {
+export async function readMcpFile(path: string): Promise<{ text: string; file: Record<string, unknown> }> {
   // Unlike JSON.parse, this parser accepts comments and reports a position without quoting the text, which may be secret.
   const { parse, printParseErrorCode } = await import('jsonc-parser')
-  const source = new TextDecoder().decode(await readFile(path))
+  const text = new TextDecoder().decode(await readFile(path))
   const errors: ParseError[] = []
-  const value: unknown = parse(source, errors, { allowTrailingComma: true, allowEmptyContent: true })
+  const file: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {}
+  if (typeof file === 'string' && errors[0]) throw new Error('it begins with a key; put { and } around the whole file')
   if (errors[0]) {
-    const line = source.slice(0, errors[0].offset).split(/\r\n?|\n/).length
+    const line = text.slice(0, errors[0].offset).split(/\r\n?|\n/).length
     throw new Error(`it is not UTF-8 JSON (${printParseErrorCode(errors[0].error)} on line ${line})`)
   }
-  const file = fileSchema.safeParse(withKnownKeys(value ?? {}, Object.keys(fileSchema.shape)))
-  if (!file.success) throw new Error('it must hold an object with an "mcpServers" object')
-  const entries = file.data.mcpServers ?? file.data['mcp-servers']
-  if (!entries && file.data.servers) throw new Error('its servers are under "servers"; rename that key to "mcpServers"')
-  return entries ?? {}
+  if (!isRecord(file)) throw new Error('it must hold an object with an "mcpServers" object')
+  return { text, file }
 }
 
-function define(name: string, source: string, value: unknown, earlier: Server | undefined): Server {
+/** The value of each entry in a file, with its path there. */
+function entriesOf(file: Record<string, unknown>): { path: string[]; value: unknown }[] {
+  if (hasAddress(file)) throw new Error('it holds one server with no name; write { "mcpServers": { "<name>": ... } }')
+  const tables = tablesIn(file)
+  const stray =
+    tables.length === 0 &&
+    Object.keys(file).find(key => isRecord(file[key]) && Object.values(file[key]).some(hasAddress))
+  if (stray) throw new Error(`its servers are under ${JSON.stringify(stray)}; rename that key to "mcpServers"`)
+  return tables.flatMap(({ path, table }) => {
+    if (!isRecord(table)) throw new Error(`"${path.join('.')}" must be an object, with each server under its name`)
+    const entries = Object.entries(table).filter(([, value]) => (path.length > 0 ? value !== null : isRecord(value)))
+    return entries.map(([name, value]) => ({ path: [...path, name], value }))
+  })
+}
+
+function define(name: string, written: Required<Server>['written'], value: unknown, earlier?: Server): Server {
   if (!/^[\w-]+$/.test(name)) throw new Error('a name may hold only letters, digits, "_" and "-"')
   if (earlier && earlier.name !== name) throw new Error(`it clashes with "${earlier.name}"; rename one of them`)
-  const entry = parseEntry(value)
+  const { entry, unused } = parseEntry(value)
   // A new address never inherits the earlier entry's headers or environment.
-  if (entry.command ?? entry.url ?? entry.socket) return { name, source, entry }
+  if (entry.command ?? entry.url ?? entry.socket) return { name, source: written.file, entry, unused, written }
   if (!earlier) throw new Error('it needs "command" or "url"')
-  return { ...earlier, entry: { ...earlier.entry, ...entry } }
+  return { ...earlier, entry: { ...earlier.entry, ...entry }, unused: [...earlier.unused, ...unused], written }
 }
 
 /** Later files win. A bad file or entry is reported and left out; this never rejects. */
-export async function readLayers(paths: string[]): Promise<Layers> {
+export async function readLayers(user: string[], project: string[] = []): Promise<Layers> {
   const servers = new Map<string, Server>()
   const problems: string[] = []
-  for (const source of new Set(paths)) {
-    const entries = await readEntries(source).catch((error: Error) => {
-      problems.push(`MCP file ${source} is skipped: ${error.message}`)
-      return {}
-    })
-    for (const [written, value] of Object.entries(entries)) {
-      const name = written.trim()
-      if (value === null) continue
-      try {
-        servers.set(serverKey(name), define(name, source, value, servers.get(serverKey(name))))
-      } catch (error) {
-        problems.push(`${serverLabel({ name, source })} is skipped: ${(error as Error).message}`)
+  const unread: string[] = []
+  let autoEnableCodemode: boolean | undefined
+  for (const source of new Set([...user, ...project])) {
+    try {
+      const { file } = await readMcpFile(source)
+      for (const { path, value } of entriesOf(file)) {
+        const name = path.at(-1)!.trim()
+        try {
+          if (!user.includes(source) && isRecord(parseEntry(value).entry.auth))
+            throw new Error("auth sends one of your logins to its url, so a project's file may not have it")
+          servers.set(serverKey(name), define(name, { file: source, path }, value, servers.get(serverKey(name))))
+        } catch (error) {
+          problems.push(`${serverLabel({ name, source })} is skipped: ${(error as Error).message}`)
+        }
       }
+      const flag = file[keyIn(file, 'autoEnableCodemode') ?? ''] ?? autoEnableCodemode
+      if (flag === undefined || typeof flag === 'boolean') autoEnableCodemode = flag
+      else problems.push(`autoEnableCodemode in ${source} must be true or false`)
+    } catch (error) {
+      problems.push(`MCP file ${source} is skipped: ${(error as Error).message}`)
+      unread.push(source)
     }
   }
   for (const server of servers.values()) {
@@ -68,5 +89,5 @@ export async function readLayers(paths: string[]): Promise<Layers> {
         'keep it in an environment variable and write ${NAME} instead',
     )
   }
-  return { servers: [...servers.values()], problems }
+  return { servers: [...servers.values()], autoEnableCodemode, problems, unread }
 }

@@ -1,6 +1,7 @@
 /** Gives a server's tools the names that Pi gives them, which guards and skills are written against. */
 import { createHash } from 'node:crypto'
 import type { Server, ServerEntry } from './entry.ts'
+import { passesFilter, type ToolFilter } from '../../../protocol/mcp.ts'
 
 const MAX_LENGTH = 64
 /** DSH's client appends this to a name that it had to shorten or clean. */
@@ -14,18 +15,28 @@ interface Tool {
   shortened: boolean
 }
 
+const expression = (pattern: string): string => clean(pattern).replaceAll('*', '.*').replaceAll('?', '.')
+
 function matches(pattern: string, { stem, shortened }: Tool): boolean {
-  if (shortened && clean(pattern).startsWith(stem)) return true
-  return new RegExp(`^${clean(pattern).replaceAll('*', '.*').replaceAll('?', '.')}$`).test(stem)
+  return (shortened && clean(pattern).startsWith(stem)) || new RegExp(`^${expression(pattern)}$`).test(stem)
 }
 
-function isOffered(server: string, entry: ServerEntry, tool: Tool): boolean {
-  const listed = (patterns: string[]) =>
-    patterns.some(
-      pattern => matches(pattern, tool) || matches(pattern, { ...tool, stem: `${clean(server)}_${tool.stem}` }),
-    )
-  if (entry.includeTools?.length && !listed(entry.includeTools)) return false
-  if (listed(entry.excludeTools ?? [])) return false
+/** `includeTools` and `excludeTools`, whose patterns may begin with the server's name. */
+export function filterOf({ name, entry }: Pick<Server, 'name' | 'entry'>): ToolFilter {
+  const prefix = `${clean(name)}_`
+  const anyOf = (patterns: string[] = []): string | undefined => {
+    const all = patterns
+      .map(expression)
+      .flatMap(one => (one.startsWith(prefix) ? [one, one.slice(prefix.length)] : one))
+    return all.length > 0 ? `^(${all.join('|')})$` : undefined
+  }
+  return { include: anyOf(entry.includeTools), exclude: anyOf(entry.excludeTools) }
+}
+
+function isOffered(name: string, entry: ServerEntry, tool: Tool): boolean {
+  const whole = [...(entry.includeTools ?? []), ...(entry.excludeTools ?? [])].map(clean)
+  const stem = (tool.shortened && whole.find(pattern => pattern.startsWith(tool.stem))) || tool.stem
+  if (!passesFilter(filterOf({ name, entry }), stem)) return false
   const rules = Object.entries(entry.toolExposure ?? {}).filter(([pattern]) => matches(pattern, tool))
   const rule = rules.find(([pattern]) => !pattern.includes('*')) ?? rules[0]
   return (rule?.[1] ?? entry.exposure) !== 'hidden'

@@ -12,6 +12,7 @@ import { browserModules } from './modules.ts'
 import type { Problems } from '../../process/problems.ts'
 import type { Sessions } from '../../session/sessions.ts'
 import type { Work } from '../../work/work.ts'
+import { flowRequest } from './flows.ts'
 
 const MAX_REASON_LENGTH = 1000
 
@@ -43,18 +44,11 @@ const watchRequest = z.object({ sessionId, cursor: z.object({ epoch: z.string(),
 const inputRequest = z.object({ sessionId, inputs: z.array(input), wake: z.boolean() })
 const completeRequest = z.object({ sessionId, draft })
 const loginsRequest = z.object({ signOut: z.string().optional(), check: z.boolean() })
-const flowRequest = z.object({
-  id: z.string(),
-  seen: z.int(),
-  start: z.string().optional(),
-  answer: z.string().optional(),
-  cancel: z.boolean().optional(),
-})
 const workRequest = z.object({ stop: z.int().optional() })
 const stopRequest = z.object({ sessionId })
 const faultRequest = z.object({ reason: z.string() })
 
-type Endpoints = {
+export type Endpoints = {
   [Name in keyof PageApi]: (payload: unknown, signal: AbortSignal) => Promise<ReturnType<PageApi[Name]>>
 }
 
@@ -80,12 +74,16 @@ interface Parts {
   sessions: Sessions
   work: Work
   overview: Endpoints['overview']
+  /** Those of other features. */
+  more: Partial<Endpoints>
 }
 
-export function serveEndpoints(ctx: Context, { displays, health, sessions, work, overview }: Parts): void {
+export function serveEndpoints(ctx: Context, { displays, health, sessions, work, overview, more }: Parts): void {
   const unloaded = new AbortController()
   ctx.effect(() => () => unloaded.abort())
-  const endpoints: Endpoints = {
+  const endpoints: Partial<Endpoints> = {
+    mcp: async () => ({ servers: [] }),
+    ...more,
     modules() {
       health.recover()
       return browserModules(pluginRoot)
@@ -143,7 +141,7 @@ export function serveEndpoints(ctx: Context, { displays, health, sessions, work,
       async (name, payload, signal) => {
         try {
           if (!Object.hasOwn(endpoints, name)) throw new Error(`pi2dsh has no endpoint "${name}"; reload the page`)
-          return { ok: true, value: await endpoints[name as keyof Endpoints](payload, signal) }
+          return { ok: true, value: await endpoints[name as keyof Endpoints]!(payload, signal) }
         } catch (error) {
           const message = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)
           return { ok: false, error: { code: 'internal', message, details: {} } }

@@ -1,9 +1,10 @@
 /** Runs a login for the page's own dialog, which needs no session. The page asks for each next step. */
 import { EventEmitter, once } from 'node:events'
-import type { Question } from '../../abi/dsh/ui/questions.ts'
-import { messageOf } from '../../abi/protocol/channel.ts'
-import type { FlowRequest, FlowState } from '../../abi/protocol/logins.ts'
-import type { LoginCommands } from './commands.ts'
+import * as z from 'zod'
+import type { Question } from '../questions.ts'
+import { messageOf } from '../../../protocol/channel.ts'
+import type { FlowRequest, FlowState } from '../../../protocol/logins.ts'
+import type { LoginRequest } from '../login-dialog.ts'
 
 /** Answers before a proxy between DSH and the page gives up on the request. */
 const MAX_WAIT_MS = 50_000
@@ -38,12 +39,20 @@ class Flow {
     })
 }
 
+export const flowRequest = z.object({
+  id: z.string(),
+  seen: z.int(),
+  start: z.string().optional(),
+  answer: z.string().optional(),
+  cancel: z.boolean().optional(),
+})
+
 export class PageFlows {
-  private readonly commands: LoginCommands
+  private readonly login: (request: LoginRequest) => Promise<string>
   private readonly flows = new Map<string, Flow>()
 
-  constructor(commands: LoginCommands) {
-    this.commands = commands
+  constructor(login: PageFlows['login']) {
+    this.login = login
   }
 
   /** Resolves to the flow's state, as soon as that is past `seen`. */
@@ -64,8 +73,7 @@ export class PageFlows {
     const flow = new Flow()
     this.flows.set(id, flow)
     setTimeout(() => flow.cancelled.abort(), ABANDONED_MS).unref()
-    void this.commands
-      .login({ rawInput, signal: flow.cancelled.signal, ask: flow.ask })
+    void this.login({ rawInput, signal: flow.cancelled.signal, ask: flow.ask })
       .then(
         text => flow.show({ result: { failed: false, text } }),
         error => flow.show({ result: { failed: true, text: messageOf(error) } }),

@@ -5,8 +5,15 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Problems } from '../../process/problems.ts'
 import type { Sessions } from '../../session/sessions.ts'
 import type { Work } from '../../work/work.ts'
+import type { Endpoints } from './endpoints.ts'
 
-export function installPage(ctx: Context, problems: Problems, sessions: Sessions, work: Work): void {
+export function installPage(
+  ctx: Context,
+  problems: Problems,
+  sessions: Sessions,
+  work: Work,
+  more: Partial<Endpoints>,
+): void {
   const health = new PageHealth(message => problems.reportFailure(message))
   const loading = import('./displays.ts').then(({ Displays }) => new Displays(sessions))
   // Callbacks on one promise run in the order they were added, so nothing is lost or reordered during the import.
@@ -40,6 +47,7 @@ export function installPage(ctx: Context, problems: Problems, sessions: Sessions
             health,
             sessions,
             work,
+            more,
             overview: () => overviewOf(sessions, problems),
           }),
         )

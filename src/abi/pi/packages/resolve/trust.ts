@@ -34,7 +34,7 @@ export interface Trust {
   trusted: boolean
   /** Says what was left out and how to load it. */
   skipped?: string
-  /** False when the project is untrusted only because nobody could be asked. */
+  /** False when nobody could be asked, or when the project is trusted only because it has nothing to load. */
   decided: boolean
 }
 
@@ -43,7 +43,8 @@ export async function projectTrust(options: TrustOptions): Promise<Trust> {
   const cwd = realpathSync(options.cwd)
   const gated = GATED.filter(path => existsSync(join(cwd, path)))
   const decision = await decide(cwd, gated, options)
-  if (decision || gated.length === 0) return { trusted: decision === true, decided: true }
+  if (decision === 'moot') return { trusted: true, decided: false }
+  if (decision || gated.length === 0) return { trusted: decision === true, decided: decision !== undefined }
   const remedy = `set trustProject: true, or give the folder the value true in ${trustFile()}`
   const skipped = `the project ${cwd} is not trusted, so ${gated.join(', ')} did not load; if you trust it, ${remedy}`
   return { trusted: false, skipped, decided: decision !== undefined }
@@ -53,7 +54,7 @@ function trustFile(): string {
   return join(pi.getAgentDir(), 'trust.json')
 }
 
-async function decide(cwd: string, gated: string[], options: TrustOptions): Promise<boolean | undefined> {
+async function decide(cwd: string, gated: string[], options: TrustOptions): Promise<boolean | 'moot' | undefined> {
   const store = new pi.ProjectTrustStore(pi.getAgentDir())
   const stored = () => {
     try {
@@ -73,7 +74,7 @@ async function decide(cwd: string, gated: string[], options: TrustOptions): Prom
     }
   }
 
-  if (gated.length === 0 && !pi.hasTrustRequiringProjectResources(cwd)) return stored() ?? true
+  if (gated.length === 0 && !pi.hasTrustRequiringProjectResources(cwd)) return stored() ?? 'moot'
   const verdict = await options.consult()
   if (verdict) {
     const decision = verdict.trusted === 'yes'

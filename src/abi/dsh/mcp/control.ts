@@ -1,0 +1,134 @@
+/** What the user can do with a server, from `/pi mcp` and from Settings. */
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Context } from '@deepseek-ai/cordis'
+import { agentDir } from '../../common/home.ts'
+import { MCP_ACTIONS, type McpAction, type McpOverview } from '../../protocol/mcp.ts'
+import type { Session } from '../session/session.ts'
+import { LoginDialog, type LoginRequest } from '../ui/login-dialog.ts'
+import { serverKey } from './config/entry.ts'
+import { writeEnabled } from './config/switch.ts'
+import type { Running, SessionServers } from './servers.ts'
+import { type McpSettings, wantedServers } from './wanted.ts'
+import { describeServer, describeServers, infoOf } from './words.ts'
+
+const USAGE = `Usage: /pi mcp, or /pi mcp <login | ${MCP_ACTIONS.join(' | ')}> <server>`
+
+/** How long a command waits to say more of a server than that it is connecting. */
+const SETTLE = { ms: 10_000, stepMs: 50 }
+
+interface Parts extends McpSettings {
+  ctx: Context
+  loginMs: number
+  serversOf(session: Session | undefined): SessionServers | undefined
+}
+
+function find(all: Running[], typed: string): Running {
+  const plain = (name: string): string => serverKey(name).toLowerCase()
+  const found =
+    all.find(({ server }) => server.name === typed) ?? all.find(({ server }) => plain(server.name) === plain(typed))
+  if (found) return found
+  const names = all.map(({ server }) => server.name).join(', ')
+  throw new Error(names ? `No MCP server has that name. Use one of: ${names}.` : 'There is no MCP server.')
+}
+
+export class McpControl {
+  private readonly parts: Parts
+
+  constructor(parts: Parts) {
+    this.parts = parts
+  }
+
+  /** As last seen. */
+  known(session: Session | undefined): McpOverview {
+    const own = this.parts.serversOf(session)
+    return { takenOverBy: own?.takenOverBy, servers: own?.all.map(({ server, live }) => infoOf(server, live)) ?? [] }
+  }
+
+  /** As the files are now. */
+  async overview(session: Session | undefined): Promise<McpOverview> {
+    const all = await this.current(session)
+    return { ...this.known(session), servers: all.map(({ server, live }) => infoOf(server, live)) }
+  }
+
+  async act(session: Session | undefined, action: McpAction, name: string): Promise<void> {
+    const { server, live, mount, forPi } = find(await this.current(session), name)
+    if (action === 'enable' || action === 'disable') {
+      if (server.written) await writeEnabled(server.written, action === 'enable')
+      else this.parts.serversOf(session)!.switched.set(server.name, action === 'enable')
+      return void (await this.current(session))
+    }
+    if (live.state === 'disabled') throw new Error(`It is disabled; run /pi mcp enable ${server.name}.`)
+    if (action === 'logout' && !live.signsIn) throw new Error(`MCP server "${server.name}" has no sign-in.`)
+    if (forPi) await session!.process?.channel.call.mcpAct(action, server.name)
+    else await mount?.connect()
+  }
+
+  async signIn(session: Session | undefined, request: LoginRequest): Promise<string> {
+    const { server, live } = find(await this.settled(session, request.rawInput), request.rawInput)
+    const running = session?.process
+    if (!live.signsIn || !running) {
+      const why =
+        server.client === 'pi'
+          ? 'an HTTP server that is enabled and has no Authorization header or auth'
+          : "Pi's client"
+      throw new Error(`MCP server "${server.name}" has no sign-in: that takes ${why}.`)
+    }
+    const dialog = new LoginDialog(this.parts.ctx, request)
+    dialog.title = `Sign in to MCP server ${server.name}`
+    dialog.begin(this.parts.loginMs)
+    try {
+      const { call, tell } = running.channel
+      await call.mcpSignIn(server.name, step => dialog.show(step, tell.mcpRedirect), dialog.signal)
+      return `Signed in to MCP server "${server.name}".`
+    } catch (error) {
+      if (dialog.signal.aborted && !dialog.failure) return 'The sign-in was cancelled.'
+      throw dialog.failure ?? error
+    } finally {
+      dialog.cancel()
+    }
+  }
+
+  async command(session: Session | undefined, args: string, signal: AbortSignal): Promise<string> {
+    const [typed, given, ...rest] = args.split(/\s+/).filter(Boolean)
+    const action = typed?.toLowerCase()
+    if (!action) {
+      await this.settled(session)
+      const lines = describeServers(await this.overview(session), true)
+      return lines.join('\n') || `There is no MCP server. Add one to ${join(agentDir(), 'mcp.json')}.`
+    }
+    const known = MCP_ACTIONS.find(each => each === action)
+    const all = await this.current(session)
+    const name = given ?? (all.length === 1 && all[0]!.server.name)
+    if (!name || rest.length > 0 || !(known || action === 'login')) throw new Error(USAGE)
+    if (!known) return this.signIn(session, { rawInput: name, signal, agent: session?.agent })
+    if (known !== 'disable') await this.settled(session, name)
+    await this.act(session, known, name)
+    const { server, live } = find(await this.settled(session, name), name)
+    const text = describeServer(infoOf(server, live), true).join('\n')
+    if (known === 'reconnect' && live.state !== 'connected') throw new Error(text)
+    return known === 'logout' ? `Signed out of MCP server "${server.name}".` : text
+  }
+
+  private async current(session: Session | undefined): Promise<Running[]> {
+    const own = this.parts.serversOf(session)
+    if (!own) {
+      const { wanted } = await wantedServers(this.parts)
+      return wanted.map(server => ({
+        server,
+        live: { state: server.entry.enabled === false ? 'disabled' : 'unstarted', tools: [] },
+      }))
+    }
+    await session!.ready()
+    await own.update()
+    return own.all
+  }
+
+  private async settled(session: Session | undefined, name?: string): Promise<Running[]> {
+    const all = await this.current(session)
+    const awaited = name ? [find(all, name)] : all
+    for (let ms = 0; ms < SETTLE.ms && awaited.some(({ live }) => live.state === 'connecting'); ms += SETTLE.stepMs)
+      await sleep(SETTLE.stepMs)
+    return all
+  }
+}

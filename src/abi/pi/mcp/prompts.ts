@@ -1,0 +1,137 @@
+/** Offers a server's prompts as the commands `/mcp__<server>__<prompt>`. */
+import * as z from 'zod'
+import type { Pi, PiAi } from '../../../vendor/types.ts'
+
+const MAX_PAGES = 20
+
+const parameter = z.object({ name: z.string(), description: z.string().nullish(), required: z.boolean().nullish() })
+const page = z.object({
+  prompts: z.array(
+    z.object({ name: z.string(), description: z.string().nullish(), arguments: z.array(parameter).nullish() }),
+  ),
+  nextCursor: z.string().nullish(),
+})
+const text = z.string().optional()
+const block = z.object({
+  type: z.string(),
+  text,
+  data: text,
+  mimeType: text,
+  uri: text,
+  resource: z.object({ uri: z.string(), text, blob: text, mimeType: text }).optional(),
+})
+const result = z.object({ messages: z.array(z.object({ role: z.string(), content: block })) })
+
+type Part = PiAi.TextContent | PiAi.ImageContent
+
+export interface Prompt {
+  name: string
+  description: string
+  parameters: z.output<typeof parameter>[]
+  get(args: Record<string, string>): Promise<unknown>
+}
+
+const commandName = (server: string, prompt: string): string =>
+  `mcp__${server}__${prompt}`.toLowerCase().replace(/\W/g, '_')
+
+const usageOf = ({ parameters }: Prompt): string =>
+  parameters.map(({ name, required }) => (required ? `<${name}>` : `[${name}]`)).join(' ')
+
+/** `name=value` gives a parameter by name. The other words go to the rest in order, and the last takes what is left. */
+export function readArguments(line: string, names: string[]): Record<string, string> {
+  const args: Record<string, string> = {}
+  const words: string[] = []
+  for (const [, key, quoted, plain] of line.matchAll(/(?:([\w-]+)=)?(?:"([^"]*)"|(\S+))/g)) {
+    const [name, value] = [names.find(each => each.toLowerCase() === key?.toLowerCase()), quoted ?? plain!]
+    if (name) args[name] = value
+    else words.push(key ? `${key}=${value}` : value)
+  }
+  const open = names.filter(name => !Object.hasOwn(args, name))
+  for (const name of open)
+    if (words.length > 0) args[name] = name === open.at(-1) ? words.splice(0).join(' ') : words.shift()!
+  if (words.length > 0) throw new Error(`it has no place for "${words.join(' ')}"`)
+  return args
+}
+
+function partOf({ type, resource, ...own }: z.output<typeof block>): Part {
+  const { text: words, mimeType, uri } = resource ?? own
+  const data = resource?.blob ?? own.data
+  if (data && mimeType?.startsWith('image/')) return { type: 'image', data, mimeType }
+  const readable = words ?? (data && mimeType?.startsWith('text/') && Buffer.from(data, 'base64').toString())
+  return { type: 'text', text: readable || `[${[type, mimeType, uri].filter(Boolean).join(' ')}]` }
+}
+
+export class PromptCommands {
+  private readonly api: Pi.ExtensionAPI
+  private readonly onChange: (withdrawn: string[]) => void
+  private readonly commands = new Map<string, { server: string; prompt: Prompt }>()
+
+  /** Pi cannot take a command away, so `onChange` does. */
+  constructor(api: Pi.ExtensionAPI, onChange: (withdrawn: string[]) => void) {
+    this.api = api
+    this.onChange = onChange
+  }
+
+  async list(request: (method: string, params: Record<string, unknown>) => Promise<unknown>): Promise<Prompt[]> {
+    const all: Prompt[] = []
+    for (let count = 0, cursor: string | null | undefined; count === 0 || (cursor && count < MAX_PAGES); count++) {
+      const { prompts, nextCursor } = page.parse(await request('prompts/list', cursor ? { cursor } : {}))
+      cursor = nextCursor
+      for (const { name, description, arguments: parameters } of prompts) {
+        const get: Prompt['get'] = args => request('prompts/get', { name, arguments: args })
+        all.push({ name, description: description ?? name, parameters: parameters ?? [], get })
+      }
+    }
+    return all
+  }
+
+  /** Replaces the prompts of a server, and gives the names of their commands. */
+  set(server: string, prompts: Prompt[]): string[] {
+    const before = [...this.commands].flatMap(([name, command]) => (command.server === server ? name : []))
+    for (const name of before) this.commands.delete(name)
+    const names = prompts.map(prompt => {
+      let name = commandName(server, prompt.name)
+      while (this.commands.has(name)) name += '_'
+      this.commands.set(name, { server, prompt })
+      const description = [prompt.description, usageOf(prompt)].filter(Boolean).join(' ')
+      this.api.registerCommand(name, {
+        description,
+        handler: async (args, ctx) => void (await this.run(`/${name} ${args}`, ctx)),
+      })
+      return name
+    })
+    if (before.length + names.length > 0) this.onChange(before.filter(name => !names.includes(name)))
+    return names
+  }
+
+  mayBeOf(server: string, line: string): boolean {
+    return line.startsWith(`/${commandName(server, '')}`)
+  }
+
+  /** Resolves to whether `line` named a prompt. A headless task can do so before its server has listed any. */
+  async run(line: string, ctx: Pi.ExtensionContext): Promise<boolean> {
+    const [, name = '', rest = ''] = /^\/(\S+)(.*)$/s.exec(line) ?? []
+    const { prompt } = this.commands.get(name) ?? {}
+    if (!prompt) return false
+    const args = readArguments(
+      rest,
+      prompt.parameters.map(each => each.name),
+    )
+    for (const { name: key, description, required } of prompt.parameters) {
+      if (!required || Object.hasOwn(args, key)) continue
+      const typed = ctx.hasUI && (await ctx.ui.input(`/${name} needs ${key}`, description ?? undefined))
+      if (!typed) throw new Error(`it needs ${key}. Usage: /${name} ${usageOf(prompt)}`)
+      args[key] = typed
+    }
+    const { messages } = result.parse(await prompt.get(args))
+    // A session takes no message as the model's own, so an exchange is quoted.
+    const quoted = messages.some(({ role }) => role !== 'user')
+    const parts = messages.flatMap(({ role, content }): Part[] => [
+      ...(quoted ? [{ type: 'text' as const, text: `${role}:` }] : []),
+      partOf(content),
+    ])
+    if (parts.length === 0) throw new Error('the server gave an empty prompt')
+    this.api.sendUserMessage(parts, { deliverAs: 'followUp' })
+    return true
+  }
+}

@@ -1,0 +1,125 @@
+/** Puts a server's question (the protocol calls it elicitation) to the user, one field after another. */
+import * as z from 'zod'
+import { reach } from '../../../vendor/members.ts'
+import type { McpClient, Pi } from '../../../vendor/types.ts'
+
+/** A call's timeout is begun again this often while the user thinks. */
+const HOLD_MS = 250
+
+const [SKIP, DONE, ANSWER, DECLINE] = ['Leave it out', 'That is all', 'Answer', 'Decline']
+
+const choice = z.object({ const: z.string(), title: z.string().optional() })
+const choices = z.looseObject({
+  enum: z.array(z.string()).optional(),
+  enumNames: z.array(z.string()).optional(),
+  oneOf: z.array(choice).optional(),
+  anyOf: z.array(choice).optional(),
+})
+const field = choices.extend({
+  type: z.string().optional(),
+  title: z.string().optional(),
+  description: z.string().optional(),
+  default: z.unknown().optional(),
+  items: choices.optional(),
+})
+const question = z.object({
+  message: z.string(),
+  url: z.url({ protocol: /^https?$/ }).optional(),
+  requestedSchema: z
+    .object({ properties: z.record(z.string(), field), required: z.array(z.string()).optional() })
+    .optional(),
+})
+
+type Field = z.output<typeof field>
+
+class Dismissed extends Error {}
+
+/** The values that a field can have, by their labels. */
+function optionsOf({
+  enum: values = [],
+  enumNames,
+  oneOf,
+  anyOf = oneOf,
+}: z.output<typeof choices>): Map<string, unknown> {
+  const titled = anyOf ?? values.map((value, at) => ({ const: value, title: enumNames?.[at] }))
+  return new Map(titled.map(option => [option.title ?? option.const, option.const]))
+}
+
+class Form {
+  private readonly ui: Pi.ExtensionUIContext
+  private readonly signal: AbortSignal
+
+  constructor(ui: Pi.ExtensionUIContext, signal: AbortSignal) {
+    this.ui = ui
+    this.signal = signal
+  }
+
+  async select(title: string, labels: string[]): Promise<string> {
+    return (await this.ui.select(title, labels, { signal: this.signal })) ?? Promise.reject(new Dismissed())
+  }
+
+  /** Nothing for a field that is left out. */
+  async value(title: string, asked: Field, required: boolean): Promise<unknown> {
+    if (asked.type === 'array') return this.several(title, optionsOf(asked.items ?? {}))
+    const options = asked.type === 'boolean' ? new Map(Object.entries({ Yes: true, No: false })) : optionsOf(asked)
+    if (options.size > 0)
+      return options.get(await this.select(title, [...options.keys(), ...(required ? [] : [SKIP])])) ?? asked.default
+    const schema = z.fromJSONSchema(asked as Parameters<typeof z.fromJSONSchema>[0])
+    for (let flaw = ''; ;) {
+      const hint = asked.default === undefined ? undefined : `If skipped: ${String(asked.default)}`
+      const text = (await this.ui.input(`${title}${flaw}`, hint, { signal: this.signal }))?.trim()
+      if (text === undefined || (!text && required && asked.default === undefined)) throw new Dismissed()
+      if (!text) return asked.default
+      const { data, error } = schema.safeParse(asked.type === 'string' ? text : Number(text))
+      if (!error) return data
+      flaw = `\nThat will not do: ${error.issues[0]!.message}`
+    }
+  }
+
+  private async several(title: string, options: Map<string, unknown>): Promise<unknown[] | undefined> {
+    const chosen: unknown[] = []
+    while (options.size > 0) {
+      const label = await this.select(title, [...options.keys(), DONE])
+      if (!options.has(label)) break
+      chosen.push(options.get(label))
+      options.delete(label)
+    }
+    return chosen.length > 0 ? chosen : undefined
+  }
+}
+
+async function answer(server: string, params: unknown, form: Form): Promise<object> {
+  const { message, url, requestedSchema } = question.parse(params)
+  const { properties = {}, required = [] } = requestedSchema ?? {}
+  const fields = Object.entries(properties)
+  const opening = `MCP server "${server}" asks: ${message}`
+  // A single field is the question. Before several, the user may refuse them all.
+  if (url || fields.length !== 1) {
+    const title = url ? `${opening}\nGo on at this address:\n${url}` : opening
+    if ((await form.select(title, [fields.length > 0 ? ANSWER : 'Accept', DECLINE])) === DECLINE)
+      return { action: 'decline' }
+    if (url) return { action: 'accept' }
+  }
+  const content: Record<string, unknown> = {}
+  for (const [name, asked] of fields) {
+    const about = [asked.title ?? name, asked.description].filter(Boolean).join('\n')
+    const title = fields.length === 1 ? `${opening}\n${about}` : `MCP server "${server}" asks: ${about}`
+    content[name] = await form.value(title, asked, required.includes(name))
+  }
+  return { action: 'accept', content }
+}
+
+export function answerQuestions(client: McpClient, server: string, ui: Pi.ExtensionUIContext): void {
+  const inner = reach('McpClient', client)
+  client.setRequestHandler('elicitation/create', async (params, { signal }) => {
+    const hold = setInterval(() => inner.pending.forEach((request, id) => inner.armTimeout(id, request)), HOLD_MS)
+    try {
+      return await answer(server, params, new Form(ui, signal))
+    } catch (error) {
+      if (error instanceof Dismissed) return { action: 'cancel' }
+      throw error
+    } finally {
+      clearInterval(hold)
+    }
+  })
+}
