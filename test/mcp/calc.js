@@ -5,10 +5,17 @@ import { createServer } from 'node:http'
 import { createRequire } from 'node:module'
 
 const require = createRequire(new URL('../hosts/corpus/package.json', import.meta.url))
-const sdk = name => require(`@modelcontextprotocol/sdk/server/${name}.js`)
+export const sdk = name => require(`@modelcontextprotocol/sdk/server/${name}.js`)
+
+export const fromCorpus = require
+
+export const file = mcpServers => ({ mcpServers })
+
+/** The protocol's reference server. */
+export const REFERENCE = require.resolve('@modelcontextprotocol/server-everything/dist/index.js')
 
 /** The tool `about` answers with what `about()` returns. */
-function calc(about) {
+export function calc(about) {
   const { z } = require('zod')
   const server = new (sdk('mcp').McpServer)({ name: 'calc', version: '1.0.0' })
   const tool = (name, inputSchema, answer) =>
@@ -38,6 +45,7 @@ export async function serveHttp(t, token) {
     if (request.url === '/private' && authorization !== `Bearer ${token}`) {
       return response.writeHead(401).end(`refused ${authorization}`)
     }
+    if (request.url === '/sse') return response.writeHead(405).end()
     const transport = new (sdk('streamableHttp').StreamableHTTPServerTransport)({ sessionIdGenerator: undefined })
     await calc(() => ({ team: request.headers['x-team'] })).connect(transport)
     await transport.handleRequest(request, response)

@@ -19,7 +19,7 @@ const LAYERS = [
 async function read(t, files) {
   const box = new Sandbox({ files })
   t.after(() => box.close())
-  const { servers, problems } = await readLayers([...userFiles(box.home, box.agentDir), ...projectFiles(box.cwd)])
+  const { servers, problems } = await readLayers(userFiles(box.home, box.agentDir), projectFiles(box.cwd))
   return { entries: Object.fromEntries(servers.map(({ name, entry }) => [name, entry])), problems }
 }
 
@@ -68,10 +68,40 @@ test('a file reads the same however it was saved or typed', async t => {
   assert.deepEqual(await read(t, { '.mcp.json': '\n' }), { entries: {}, problems: [] })
 })
 
+test('a file reads the same whichever program it was written for', async t => {
+  const [local, remote] = [{ command: 'calc', args: ['-y'], env: { A: 'b' } }, { url: 'http://127.0.0.1/mcp' }]
+  const pasted = {
+    'Claude Code': file({ local: { type: 'stdio', ...local }, remote: { type: 'http', ...remote } }),
+    'VS Code': { inputs: [], servers: { local, remote } },
+    "VS Code's settings": { mcp: { servers: { local, remote } } },
+    OpenCode: {
+      mcp: {
+        local: { type: 'local', command: ['calc', '-y'], environment: { A: 'b' } },
+        remote: { type: 'remote', ...remote },
+      },
+    },
+    Windsurf: file({ local, remote: { serverUrl: remote.url } }),
+    Cline: file({ local: { ...local, url: '' }, remote: { type: 'streamableHttp', command: '', ...remote } }),
+    'a README': { local, remote },
+  }
+  for (const [program, content] of Object.entries(pasted)) {
+    const { entries, problems } = await read(t, { '.mcp.json': content })
+    for (const entry of Object.values(entries)) delete entry.type
+    assert.deepEqual({ entries, problems }, { entries: { local, remote }, problems: [] }, program)
+  }
+  const problemOf = async content => (await read(t, { '.mcp.json': content })).problems.join()
+  assert.match(await problemOf('"mcpServers": {}'), /put \{ and \} around the whole file/)
+  assert.match(await problemOf(local), /one server with no name/)
+  assert.match(
+    await problemOf(file({ remote: { ...remote, auth: { provider: 'openai' } } })),
+    /a project's file may not have it/,
+  )
+})
+
 test('a bad file or entry is named without its contents, and the rest are read', async t => {
   const { entries, problems } = await read(t, {
     '~/.agents/mcp.json': '{\n"mcpServers": hunter2hunter2 }',
-    '~/.agents/mcp/mcp.json': { servers: { calc: { command: 'calc' } } },
+    '~/.agents/mcp/mcp.json': { tools: { calc: { command: 'calc' } } },
     '$AGENT/mcp.json': [],
     '.mcp.json': file({
       'my-calc': { command: 'calc' },
@@ -132,16 +162,20 @@ test('every spelling of a reference is expanded, once', async () => {
     [config.command, config.args, config.cwd, config.toolCallTimeoutMs],
     [`${homedir()}/calc`, ['one', 'echo $A ${UNSET}'], '/sub', 2000],
   )
+  assert.deepEqual((await clientConfig({ command: 'calc', args: ['${workspaceFolder}/a'] }, {}, '/here')).args, [
+    '/here/a',
+  ])
   const remote = await clientConfig({ url: 'http://$HOST/?$top=1', bearerTokenEnv: 'A' }, { HOST: 'h', A: 'one' }, '/')
   assert.deepEqual([remote.url, remote.headers], ['http://h/?$top=1', { Authorization: 'Bearer one' }])
 })
 
-test('what the client cannot run is refused with the remedy', async () => {
+test('what no client can run is refused with the remedy', async () => {
   const url = 'http://127.0.0.1/mcp'
   const cases = [
-    [{ type: 'sse', url }, /no SSE transport; use the server's streamable HTTP address/],
-    [{ url, oauth: {} }, /no OAuth sign-in; give it a token in headers\.Authorization/],
-    [{ url, approveTools: true }, /no "approveTools"/],
+    [{ type: 'sse', url }, /has the SSE transport; remove "type" and use the server's streamable HTTP address/],
+    [{ url, headers: { Key: '${input:key}' } }, /^headers has an \$\{input:...\}, which only VS Code asks for/],
+    [{ command: 'calc', envFile: 'absent.env' }, /^envFile: ENOENT/],
+    [{ url, approveTools: true }, /has "approveTools"/],
     [{ url: 'example.com' }, /must start with http/],
     [{ url: 'http://me:hunter2@127.0.0.1/' }, /must not hold a password/],
     [{ command: 'calc', env: { KEY: '$UNSET' } }, /env\.KEY needs the environment variable UNSET/],

@@ -77,7 +77,8 @@ test('a registration does not start a project file that appeared during the sess
     script: [call('glob', { pattern: '*' }), call('mcp__own__add', { a: 1, b: 2 })],
   })
   const { requests, stderr } = await world.dsh('go')
-  assert.deepEqual([requests.at(-1).toolResults.at(-1), stderr], ['3', ''])
+  assert.equal(requests.at(-1).toolResults.at(-1), '3')
+  assert.match(stderr, /^pi2dsh: .*\.mcp\.json is new; \/pi reload asks whether you trust this project.*\n$/)
   assert.deepEqual(
     starts(world).map(({ label }) => label),
     ['own'],
