@@ -18,7 +18,7 @@ const IN_DSH = [
     'models',
     'loop',
   ]),
-  ...under('abi/dsh', ['ui', 'ui/page', 'commands', 'children', 'mcp/config', 'mcp', 'repair']),
+  ...under('abi/dsh', ['ui', 'ui/page', 'commands', 'manage', 'children', 'mcp/config', 'mcp', 'repair']),
   ...under('credentials-oauth', ['routes', 'login', 'provider']),
   '.',
 ]
@@ -29,7 +29,7 @@ const IN_PI = [
   ...under('abi/pi', ['ui/page', 'ui', 'children', 'children/spawn', 'mcp', '']),
 ]
 
-const IN_BROWSER = under('abi/web', ['compat', 'state', 'views', 'styles', ''])
+const IN_BROWSER = under('abi/web', ['compat', 'state', 'views', 'views/settings', 'styles', ''])
 
 const SIDES = [IN_DSH, IN_PI, IN_BROWSER].map(side => [...SHARED, ...side])
 

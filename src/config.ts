@@ -2,7 +2,8 @@
 import * as z from 'zod'
 // `import { z }`, or `z.core.toDotPath`, would keep all of zod's locales in the bundle.
 import { toDotPath } from 'zod/v4/core'
-import type { PackageEntry } from './abi/protocol/packages.ts'
+import { isEnabled, type PackageEntry } from './abi/protocol/packages.ts'
+import { keyIn } from './abi/common/json.ts'
 
 const patterns = z.array(z.string()).optional()
 
@@ -12,6 +13,8 @@ const packageObject = z.strictObject({
   skills: patterns.describe("Pi's filter for the package's skills; [] loads none."),
   prompts: patterns.describe("Pi's filter for the package's prompt templates; [] loads none."),
   themes: patterns.describe("Pi's filter for the package's themes; [] loads none."),
+  enabled: z.boolean().optional().describe('With false, the package does not run, and keeps its pin.'),
+  watch: z.boolean().optional().describe('Reload when a file of this local package is saved.'),
   allowScripts: z.boolean().optional().describe('Run install scripts for this package and its dependencies.'),
   sandbox: z.boolean().optional().describe("With false, this package's tools are not held to DSH's permission mode."),
 })
@@ -37,8 +40,12 @@ export const configSchema = z.strictObject({
     .default({})
     .describe('Values for the flags that packages declare with registerFlag.'),
   strict: z.boolean().default(false).describe('Run no turn or tool while a package is missing or fails to load.'),
+  frozen: z.boolean().default(false).describe('Change no lock file, and run no npm or git package that has no pin.'),
   trustProject: z.boolean().default(false).describe("Load every project's .pi/ resources and MCP files."),
-  importPiSettings: z.boolean().default(false).describe('Also run the packages and extensions of your own Pi set-up.'),
+  importPiSettings: z
+    .boolean()
+    .default(false)
+    .describe('Also use the packages, instructions and settings of your own Pi set-up.'),
   mcp: z.boolean().default(true).describe("Mount the servers in Pi's MCP files and from registerMcpServer."),
   mcpClient: z
     .union([z.enum(['auto', 'pi', 'dsh']), z.record(z.string(), z.enum(['auto', 'pi', 'dsh']).nullable())])
@@ -59,11 +66,8 @@ export type Config = z.output<typeof configSchema> & {
   mistakes?: string[]
 }
 
-const keyIn = (shape: object, typed: string): string | undefined =>
-  Object.keys(shape).find(known => known.toLowerCase() === typed.trim().toLowerCase())
-
 /** The key of the config that the user means by `typed`, if any. */
-export const configKeyOf = (typed: string): string | undefined => keyIn(configSchema.shape, typed)
+export const configKeyOf = (typed: string): string | undefined => keyIn(configSchema.shape, typed.trim())
 
 /** Reads keys in any letter case, and takes a key with nothing after it as absent. */
 function normalize(value: unknown, schema: z.core.$ZodType): unknown {
@@ -86,7 +90,7 @@ function normalize(value: unknown, schema: z.core.$ZodType): unknown {
   if (!(schema instanceof z.ZodObject) || typeof value !== 'object' || !value || Array.isArray(value)) return value
   const result: Record<string, unknown> = {}
   for (const [typed, item] of Object.entries(value)) {
-    const key = keyIn(schema.shape, typed)
+    const key = keyIn(schema.shape, typed.trim())
     // A key that is given twice stays as typed, so that it is reported.
     if (!key || (key !== typed && (key in value || key in result))) result[typed] = item
     else if (item !== null) result[key] = normalize(item, schema.shape[key])
@@ -121,7 +125,8 @@ export function readConfig(input: unknown): Config {
   return 'config' in parsed ? parsed.config : { ...configSchema.parse({ mcp: false }), mistakes: parsed.mistakes }
 }
 
-export const hasPackages = (config: Config): boolean => config.importPiSettings || packageEntries(config).length > 0
+export const hasPackages = (config: Config): boolean =>
+  config.importPiSettings || packageEntries(config).some(isEnabled)
 
 export function packageEntries({ piPackages }: Config): PackageEntry[] {
   return piPackages.flatMap((entry, index) =>

@@ -2,7 +2,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
-import { PATCH_FILE } from './abi/common/home.ts'
 import { Logs } from './abi/common/logs.ts'
 import { shortHash } from './abi/common/short-hash.ts'
 import { installChildren } from './abi/dsh/children/index.ts'
@@ -35,14 +34,19 @@ import { installGuards } from './abi/dsh/tools/guards.ts'
 import { serveDialogs } from './abi/dsh/ui/dialogs.ts'
 import { installPage } from './abi/dsh/ui/page/index.ts'
 import type { LoadOptions } from './abi/protocol/api.ts'
-import { LOCK_FILE } from './abi/protocol/packages.ts'
+import { isEnabled } from './abi/protocol/packages.ts'
 import { type Config, configKeyOf, hasPackages, packageEntries } from './config.ts'
 import { announceModes } from './abi/dsh/tools/rights.ts'
 import { Work } from './abi/dsh/work/work.ts'
+import { installInstructions } from './abi/dsh/commands/instructions.ts'
+import { commandEndpoints } from './abi/dsh/commands/page-endpoints.ts'
+import { installManaging } from './abi/dsh/manage/index.ts'
+import { installResume } from './abi/dsh/manage/resume.ts'
+import { installWatching } from './abi/dsh/manage/watch.ts'
 
 /** Returns the function that loads the packages. Only with `strict` does that wait for them, and it never rejects. */
 export function wire(ctx: Context, config: Config): () => Promise<void> {
-  const { flags, importPiSettings, trustProject, timeouts, strict, nodePath } = config
+  const { flags, importPiSettings, trustProject, timeouts, strict, nodePath, frozen } = config
   const [places, profile, entries, listed] = [
     placesOf(ctx),
     profileOf(ctx),
@@ -52,8 +56,8 @@ export function wire(ctx: Context, config: Config): () => Promise<void> {
   const headless = profile === 'headless'
 
   function loadOptions(): LoadOptions {
-    const now = { partial: !isConfigSound(), surface: surfaceOf(ctx), setAside: setAside.names }
-    return { entries, places, flags, importPiSettings, trustProject, mcp: config.mcp, timeouts, ...now }
+    const now = { surface: surfaceOf(ctx), setAside: setAside.names }
+    return { entries, places, flags, importPiSettings, trustProject, frozen, mcp: config.mcp, timeouts, ...now }
   }
   function needsProcess(cwd: string): boolean {
     // Nothing can lift the halt within a headless run, and a package's command would end it with success.
@@ -70,7 +74,7 @@ export function wire(ctx: Context, config: Config): () => Promise<void> {
   const knownGuards = (project?: string) =>
     project
       ? new KnownGuards(places, [], existsSync(join(project, '.pi')), project)
-      : new KnownGuards(places, entries, importPiSettings)
+      : new KnownGuards(places, entries.filter(isEnabled), importPiSettings)
   const guards = new GuardList(ctx, problems, knownGuards, isConfigSound)
   const setAside = new SetAside(ctx, problems, name => guards.has(name))
   const pool = new Pool({ ctx, problems, logs, setAside, nodePath, loadOptions })
@@ -125,22 +129,25 @@ export function wire(ctx: Context, config: Config): () => Promise<void> {
   if (headless) installHeadless(ctx, sessions)
   const mcpParts = { ctx, problems, sessions, reaper: pool.reaper, loginMs: timeouts.loginMs, hasPackages: listed }
   const mcp = config.mcp ? installMcp({ ...config, ...mcpParts }) : undefined
+  installInstructions(ctx, sessions)
   installModels(ctx, selections)
-  if (profile === 'web') installPage(ctx, problems, sessions, work, { ...mcp?.endpoints })
-  const emptyConfig = listed ? undefined : join(places.profile, PATCH_FILE)
-  installPiCommand({
-    ctx,
-    pool,
-    problems,
+  const statusParts = { ctx, pool, problems, setAside, halt, sessions, places, entries, importPiSettings }
+  const subcommands = {
+    ...installManaging({ ...statusParts, frozen, work }),
+    ...installResume(statusParts),
+    mcp: () => 'MCP is off. To turn it on, remove `mcp: false` from the config.',
+    ...mcp?.commands,
+  }
+  const runSubcommand = installPiCommand({
+    ...statusParts,
     logs,
-    setAside,
-    halt,
-    sessions,
     work,
-    emptyConfig,
+    subcommands,
     reload: first => idle.reload(first),
-    subcommands: { mcp: () => 'MCP is off. To turn it on, remove `mcp: false` from the config.', ...mcp?.commands },
   })
+  if (profile === 'web')
+    installPage(ctx, problems, sessions, work, { ...commandEndpoints(statusParts, runSubcommand), ...mcp?.endpoints })
+  if (!headless) installWatching({ ...statusParts, reload: () => idle.reload() })
   installReplacement({ ctx, sessions, waitsForPi: id => loops.get(id)?.phase === 'advancing' })
   installSkills(ctx, problems, sessions)
   serveDialogs(ctx, sessions)
@@ -150,11 +157,9 @@ export function wire(ctx: Context, config: Config): () => Promise<void> {
   return async () => {
     if (!listed) dropEarly()
     void planHeadStart(places, listed ? pool.node() : undefined)
-    // Once the last entry is gone, one more process runs, to remove its pins and its folders in the store.
-    if (!isConfigSound() || !(listed || existsSync(join(places.profile, LOCK_FILE)))) return
-    const started = listed ? pool.warm() : pool.take(process.cwd()).then(running => running.stop())
+    if (!isConfigSound() || !listed) return
     // The first session that needs a Node says that there is none.
-    const loading = started.catch(error => error instanceof NoNodeError || problems.reportFailure(error))
-    if (strict || !listed) await loading
+    const loading = pool.warm().catch(error => error instanceof NoNodeError || problems.reportFailure(error))
+    if (strict) await loading
   }
 }

@@ -56,3 +56,9 @@ export function readValid<T>(file: string, schema: ZodType<T>): T | undefined {
 export function writeJson(file: string, value: unknown): void {
   replaceFile(file, `${JSON.stringify(value, null, 2)}\n`)
 }
+
+/** Files are typed by hand, so a key counts in any letter case. Gives it as it is written, if it is there. */
+export const keyIn = (value: unknown, wanted: string): string | undefined =>
+  Object.keys(isObject(value) ? value : {}).find(key => key.trim().toLowerCase() === wanted.toLowerCase())
+
+export const keyOf = (value: unknown, wanted: string): string => keyIn(value, wanted) ?? wanted

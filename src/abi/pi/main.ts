@@ -25,7 +25,7 @@ import { ownIfDetached } from './process/detached.ts'
 import { captureOutput } from './process/output.ts'
 import { isBusy, markCallbacks } from './process/supervise.ts'
 import { loadProject } from './session/project.ts'
-import { commandActions } from './session/replacement.ts'
+import { commandActions, vetoesFork } from './session/replacement.ts'
 import { Sessions } from './session/sessions.ts'
 import { createUi } from './ui/context.ts'
 import { createDialogs } from './ui/dialogs.ts'
@@ -35,6 +35,10 @@ import { installSandbox } from './sandbox/index.ts'
 import { confine } from './sandbox/programs.ts'
 import { standing } from './sandbox/rights.ts'
 import { readSettings } from './packages/sources/pi-settings.ts'
+import { serveManaging } from './commands/manage.ts'
+import { settingsWarning } from './packages/settings-table.ts'
+import { copySession, listSideFiles } from './session/pi-files.ts'
+import { noteEnvironment } from './tools/shell-env.ts'
 
 /** Given to a process that starts ahead of need. */
 const [earlyHome] = process.argv.slice(2)
@@ -88,30 +92,44 @@ async function load(given: LoadOptions): Promise<LoadReport> {
     resources,
     loadProject: id => loadProject({ channel, options, resources }, id, createDialogs(channel, id)),
     modelOptions: selection => models.sessionOptions(selection),
+    announceModel: (id, session) => models.announce(id, session),
     follow: (...args) => patchCompaction(channel, new PiLoop(loopParts, ...args)),
     bindings: async session => ({
       ...(await createUi(channel, resources, options.surface, session)),
       commandContextActions: commandActions({ channel, resources, sessions, home }, session),
     }),
   })
-  channel.serve({ close: reason => sessions.close({ reason }).then(settleLogins) })
+  channel.serve({
+    close: reason => sessions.close({ reason }).then(settleLogins),
+    copySession: (...args) => copySession(home, ...args),
+    vetoesFork: keys => vetoesFork(sessions.current!, keys),
+  })
 
   // The features, by name. None knows of another, so their order does not matter.
   serveChildren({ ...loopParts, models, root: () => loops.get(sessions.current?.id ?? '') }, sessions)
   serveCommands(channel, resources, sessions, options)
   serveCompaction(channel, loops)
   serveLoops(channel, loops)
+  serveManaging(channel, resources, options)
+  listSideFiles(home)
   if (options.mcp) serveMcp(channel, resources, sessions)
   const listening = serveSpawned({ channel, resources, sessions, models }, home)
 
-  if (options.surface === 'web') {
+  if (options.surface === 'web' && !options.trial) {
     const model = toPiModel('x', 'x', { id: 'x', name: 'x', input: ['text'], levels: [] })
     await rehearse(loopParts, { model, modelRuntime: models.runtime })
     ;(await import('./ui/page/index.ts')).warmUp()
   }
   markCallbacks()
   pi.initTheme()
+  noteEnvironment()
+  if (options.trial) return { ...sessions.contributions, stale: false }
   const { stale } = await resources.load(await resolvePackages(options))
+  const warning = settingsWarning(
+    readSettings(pi.getAgentDir(), () => {}),
+    options.importPiSettings,
+  )
+  if (warning) channel.report(warning, { severity: 'warning', quiet: true })
   await Promise.all([models.publish(options.surface), listening])
   return { ...sessions.contributions, stale }
 }

@@ -3,15 +3,16 @@
  * by declaration merging. An `id` is always the id of a DSH session.
  */
 import type { Pi } from '../../vendor/types.ts'
-import type { PackageEntry, Places, Problem, ResolvedPackage, Unresolved } from './packages.ts'
+import type { Answer, Named, PackageEntry, Places, Problem, ResolvedPackage, Unresolved } from './packages.ts'
 
 /** Who can answer a dialog: the web page, another question provider of DSH, a terminal, or nobody. */
 export type Surface = 'web' | 'questions' | 'terminal' | 'none'
 
 export interface LoadOptions {
   entries: PackageEntry[]
-  /** The config has a mistake, so an entry that is not here may still be wanted. */
-  partial: boolean
+  /** The process is there to try a package, and DSH's features do not know of it. */
+  trial?: true
+  frozen: boolean
   places: Places
   surface: Surface
   flags: Record<string, boolean | string | number>
@@ -40,7 +41,7 @@ export interface SkillInfo {
 
 export interface PackageStatus extends Pick<
   ResolvedPackage,
-  'name' | 'version' | 'source' | 'scope' | 'notes' | 'sandbox'
+  'name' | 'version' | 'source' | 'scope' | 'notes' | 'sandbox' | 'root' | 'watch'
 > {
   /** How many of its extensions loaded, and how many did not. */
   extensions: { loaded: number; failed: number }
@@ -49,6 +50,7 @@ export interface PackageStatus extends Pick<
   commands: string[]
   prompts: string[]
   skills: string[]
+  flags: { name: string; description?: string; type: 'boolean' | 'string'; value?: boolean | string }[]
 }
 
 /** What the loaded packages offer right now. */
@@ -56,6 +58,8 @@ export interface Contributions {
   packages: PackageStatus[]
   commands: CommandInfo[]
   skills: SkillInfo[]
+  /** What Pi's instruction files say and DSH does not read by itself. */
+  instructions?: string
   unresolved: Unresolved[]
   /** Whether every entry resolved and every extension loaded. */
   complete: boolean
@@ -85,6 +89,8 @@ export type Dialog = { title: string; package?: string; about?: { agent: string;
   | { kind: 'editor'; prefill?: string }
 )
 
+export type PackageCommand = 'inspect' | 'snapshot' | 'update' | 'search' | 'lock' | 'import' | 'resume'
+
 /** Served by the extension process. */
 export interface PiApi {
   load(options: LoadOptions): LoadReport
@@ -92,15 +98,19 @@ export interface PiApi {
   close(reason: 'quit' | 'reload'): void
   /** Runs a command or a prompt template, by Pi's name, and returns what it told the user. */
   command(name: string, args: string): string
-  packageCommand(
-    name: 'inspect' | 'snapshot' | 'update',
-    args: string,
-    cwd: string,
-    signal: AbortSignal,
-  ): {
-    text: string
-    reload?: boolean
-  }
+  /** `import` only reports, and `resume` only lists. */
+  packageCommand(name: PackageCommand, args: string, cwd: string, signal: AbortSignal): Answer & { reload?: boolean }
+  /** Throws if `word` names no package. */
+  namePackage(word: string, cwd: string): Named
+  /** How a source that was typed in `cwd` is written in the YAML, and the entry that has that package already. */
+  readSource(typed: string, cwd: string): { source: string; listed?: { index: number; same: boolean } }
+  /** In a trial: installs and loads one package. If that works, the profile has its pin. */
+  tryPackage(entry: PackageEntry): PackageStatus
+  unpin(id: string): void
+  /** Lets a debugger attach, and gives the address. */
+  debug(port: number): string
+  /** Runs the packages' code afresh, in this process. */
+  reloadInPlace(): void
   retitle(id: string, title: string): void
 }
 

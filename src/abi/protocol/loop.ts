@@ -126,7 +126,11 @@ export interface ToolCall extends CallRef {
   }
 }
 
+/** What a command of the model's would find in its environment under Pi, beyond DSH's own. */
+export type ShellEnv = Record<string, string>
+
 export interface NestedCall {
+  env?: ShellEnv
   id: string
   name: string
   arguments: Arguments
@@ -152,7 +156,7 @@ export interface Outcome extends ToolResult {
  * change the result. `movedTo` is where the guards took the call to run.
  */
 export type Verdict =
-  | { allowed: true; name: string; arguments: Arguments; checksResult: boolean; movedTo: MovedTo }
+  | { allowed: true; name: string; arguments: Arguments; checksResult: boolean; movedTo: MovedTo; env?: ShellEnv }
   | { allowed: false; outcome: Outcome }
 
 export interface HttpRequest {

@@ -11,7 +11,11 @@ export interface PackageEntry {
   themes?: string[]
   allowScripts?: boolean
   sandbox?: boolean
+  enabled?: boolean
+  watch?: boolean
 }
+
+export const isEnabled = ({ enabled }: PackageEntry): boolean => enabled !== false
 
 /** A package on disk, ready to load. Every path is absolute, and only enabled resources are listed. */
 export interface ResolvedPackage {
@@ -31,6 +35,7 @@ export interface ResolvedPackage {
   notes: string[]
   /** False if its entry lifts DSH's sandbox. */
   sandbox?: false
+  watch?: true
 }
 
 /** An entry that is listed and whose files were not found. Without `source`, the list itself could not be read. */
@@ -57,3 +62,41 @@ export interface Places {
 
 /** The name of the lock file in a profile's folder. It exists only while it holds a pin. */
 export const LOCK_FILE = 'pi2dsh-lock.json'
+
+/** A package that a word of the user's names. */
+export interface Named {
+  name: string
+  /** Equal for all its versions. */
+  id: string
+  /** What an entry of `piPackages` would say to mean this very package. */
+  source: string
+  /** What lists it: a position in `piPackages`, Pi's set-up, the project, or only the lock file. */
+  by: number | 'pi' | 'project' | 'lock'
+}
+
+/** What a subcommand of `/pi` has to say. `data` is for `--json` and the page. */
+export interface Answer<Data = unknown> {
+  text: string
+  data?: Data
+  /** A headless run then ends with exit code 1. */
+  failed?: boolean
+}
+
+export interface Found {
+  name: string
+  version: string
+  description: string
+  /** From `docs/packages.md`. */
+  grade?: { grade: string; version: string }
+}
+
+/** One part of a Pi set-up, and what becomes of it under `importPiSettings`. */
+export interface ImportPart {
+  part: string
+  items: string[]
+  used: boolean
+  what: string
+}
+
+/** The code of the error for a change that would end kept work. */
+export const COSTS_WORK = 'COSTS_WORK'

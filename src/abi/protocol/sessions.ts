@@ -11,6 +11,8 @@ export interface SessionInfo {
   /** The keys of the conversation in DSH's log, oldest first. */
   keys: string[]
   host: HostState
+  /** Whether its model is DSH's stock one, which nobody has chosen. */
+  stockModel: boolean
 }
 
 /** One item of DSH's conversation. `key` ties it to the entry that mirrors it in the side file. */
@@ -29,6 +31,13 @@ export interface CompactionItem {
   /** The keys of what the summary replaces. */
   shadowed: string[]
   tokensBefore: number
+}
+
+/** One request of a session that was held in Pi: what led to it, the answer, and the results of its calls. */
+export interface PastStep {
+  turn: number
+  step: number
+  items: MessageItem[]
 }
 
 export type SessionTarget =
@@ -55,6 +64,14 @@ declare module './api.ts' {
     changedTools(): ActiveTools | undefined
     /** Opens the session that `createSession` named, in the process that asked for it. */
     reopen(session: SessionInfo): Contributions
+    /** Makes the side file of the new session `id` from a Pi session file, and sends its conversation. */
+    copySession(
+      file: string,
+      to: { id: string; cwd: string },
+      receive: (step: PastStep) => void,
+    ): { title?: string; damagedLines: number }
+    /** The user is about to fork the session, keeping the messages up to `keys`' last. Gives whether a package objects. */
+    vetoesFork(keys: string[]): boolean
     beforeCompact(id: string, request: CompactionRequest, signal: AbortSignal): CompactionChoice
     compacted(id: string, item: CompactionItem): void
     compactionFailed(id: string, message: string): void
@@ -65,6 +82,8 @@ declare module './api.ts' {
     history(id: string, from: number, receive: (item: HistoryItem) => void): void
     /** Stops the turn of session `id`, gets the target ready to take this process, and returns the target's id. */
     createSession(id: string, target: SessionTarget): string
+    /** Stores a Pi session file as a new DSH session beside `id`, and returns its id. */
+    importSession(id: string, file: string): string
     /** Hands this process to the target, and returns when its `session_start` is done. */
     moveSession(id: string): void
     /** Returns whether there was anything to compact. `inTurn` says that DSH is between two steps, waiting for Pi. */

@@ -6,6 +6,8 @@
  */
 import type { FlowRequest, FlowState, LoginInfo } from './logins.ts'
 import type { McpAction, McpOverview } from './mcp.ts'
+import type { PackageStatus } from './api.ts'
+import type { Answer } from './packages.ts'
 
 /** A run of text in one style. A colour is a role of the page's theme, `ansi-0` to `ansi-15`, or `#rrggbb`. */
 export interface Span {
@@ -158,11 +160,25 @@ export interface SessionWork {
   }[]
 }
 
+export interface PackageRow extends Partial<Omit<PackageStatus, 'name' | 'source'>> {
+  name: string
+  source: string
+  state: 'running' | 'failed' | 'disabled' | 'loading'
+  /** Whether `piPackages` has it. */
+  listed: boolean
+}
+
+/** What `/pi --json` prints, and the page shows. */
 export interface Overview {
+  ok: boolean
   pluginVersion: string
   piVersion: string
-  packages: { name: string; version?: string; source: string; sandbox?: false }[]
+  packages: PackageRow[]
   problems: { subject?: string; text: string; severity: Severity }[]
+  /** Pi has been used on this machine, and its set-up is not imported. */
+  offersImport: boolean
+  /** What an install is doing. */
+  progress?: string
 }
 
 /** The endpoints of DSH's RPC channel `/pi2dsh`. */
@@ -174,7 +190,9 @@ export interface PageApi {
   /** `wake` starts the session's process if it has none. */
   input(request: { sessionId: string; inputs: PageInput[]; wake: boolean }): null
   complete(request: { sessionId: string; draft: Draft }): Completion[]
-  overview(request: object): Overview
+  overview(request: { sessionId?: string }): Overview
+  /** Runs a subcommand of `/pi`. */
+  command(request: { sessionId?: string; line: string }): Answer & { costsWork?: boolean }
   /** Signs out of `signOut`, if given, and lists the logins. */
   logins(request: { signOut?: string; check: boolean }): LoginInfo[]
   /** Answers when the login has got past the step `seen`. */

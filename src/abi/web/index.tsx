@@ -4,14 +4,15 @@ import { probe } from './compat/index.ts'
 import type { DockProps, Host, Port } from './compat/port.ts'
 import { Dock } from './views/dock.tsx'
 import { Page } from './state/page.ts'
-import { Settings } from './views/settings.tsx'
+import { Settings } from './views/settings/index.tsx'
+import { Packages } from './views/settings/packages.tsx'
 import { css as floating } from './styles/floating.css'
 import { css as session } from './styles/session.css'
 import { css as settings } from './styles/settings.css'
 import { css as text } from './styles/text.css'
 import { Toasts } from './views/toasts.tsx'
 import { hideMessageRows, registerInserts } from './views/transcript.tsx'
-import { FirstRun, Logins } from './views/logins.tsx'
+import { FirstRun, Logins } from './views/settings/logins.tsx'
 
 const name = 'pi2dsh'
 
@@ -31,6 +32,11 @@ function apply(host: Host, dsh: Port, onFault: OnFault): void {
     </Boundary>
   ))
   page.fill({ name: 'settings.section', id: name, order: 50, label: () => 'Pi' }, () => <Settings page={page} />)
+  page.fill({ name: 'plugins.bundle.config', key: '@pi2dsh/plugin' }, () => (
+    <div className="pi-root pi-settings">
+      <Packages page={page} />
+    </div>
+  ))
   page.fill({ name: 'settings.models.footer', id: name }, () => (
     <div className="pi-root pi-settings pi-models">
       <Logins page={page} title="Subscriptions" />

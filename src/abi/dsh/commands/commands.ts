@@ -9,7 +9,7 @@ import type { Problems } from '../process/problems.ts'
 import type { Loops } from '../loop/loops.ts'
 
 /** Commands that the web page or our other plugins provide, which the registry may not list yet. */
-const RESERVED = new Set(['model', 'login', 'logout', 'pi'])
+const RESERVED = new Set(['model', 'login', 'logout', 'pi', 'reload'])
 
 /** DSH's name for a Pi command: lower case, `-` for other characters, and `pi-` in front if it is invalid or taken. */
 function dshCommandName(name: string, isTaken: (name: string) => boolean): string {

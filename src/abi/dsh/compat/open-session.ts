@@ -8,6 +8,7 @@ import type { SessionTarget } from '../../protocol/sessions.ts'
 import { isSubagent } from './agents.ts'
 import { dsh } from './port/index.ts'
 import { eventsOf, keyOf } from './log.ts'
+import { workspaceOf } from './past-session.ts'
 
 export interface Opening {
   /** Whether `agent` is the one that `open` is making. */
@@ -49,10 +50,7 @@ export function planOpening(ctx: Context, from: Agent, target: SessionTarget): O
     }
   }
   if (api) {
-    const workspaces = (
-      ctx.get('workspaceRegistry') as { list(): { id: string; sessionIds: readonly string[] }[] } | undefined
-    )?.list()
-    const workspaceId = workspaces?.find(({ sessionIds }) => sessionIds.includes(from.id))?.id
+    const workspaceId = workspaceOf(ctx, from.id)?.id
     const place = workspaceId ? { sessionId, workspaceId } : { sessionId, cwd }
     return {
       matches,

@@ -1,9 +1,10 @@
 /** The rows of the profile, as DSH's loader holds them and as the user wrote them. */
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Places } from '../../protocol/packages.ts'
 import { loadOptionalPatches } from './port/imports.ts'
 import { patchPaths } from '../../common/home.ts'
+import { messageOf } from '../../protocol/channel.ts'
 
 export type Row = Record<string, unknown>
 
@@ -33,7 +34,7 @@ export function patchFiles(places: Places): PatchFile[] {
     try {
       return [{ path, text: readFileSync(path, 'utf8'), patches: (loadOptionalPatches?.('dsh', path) ?? []) as Row[] }]
     } catch {
-      // The file is optional. One that does not parse is DSH's to report, and nothing of it is applied.
+      // The file is optional, and nothing is applied of one that does not parse.
       return []
     }
   })
@@ -45,4 +46,21 @@ export function onRowsApplied(ctx: Context, listener: () => void): void {
   // DSH 0.1 goes through every row. 0.2 does so only if the outcome differs, but it announces the end.
   on('loader/partial-dispose', entry => void ((entry as Entry).options === ownEntry(ctx)?.options && listener()))
   on('app-boot/config-reload', listener)
+}
+
+/** A sentence for each of those files that DSH cannot read. It then goes on with the rows that it has. */
+export function unreadablePatches(places: Places): string[] {
+  return patchPaths(places).flatMap(path => {
+    try {
+      if (existsSync(path)) loadOptionalPatches?.('dsh', path)
+      return []
+    } catch (error) {
+      // The rest of the parser's message quotes the file, which may hold a secret.
+      const first = messageOf(error).split('\n')[0]!
+      const [, reason = first, line] = /^(?:.*Exception: )?(.*?) \((\d+):\d+\)/.exec(first) ?? []
+      const typed = line ? (readFileSync(path, 'utf8').split('\n')[Number(line) - 1] ?? '') : ''
+      const hint = /(^|[\s[,])@/.test(typed) ? '; put quotes around a name that starts with @' : ''
+      return `${path}${line ? `, line ${line}` : ''}: DSH cannot read this file, and has not applied your edit: ${reason}${hint}`
+    }
+  })
 }

@@ -1,13 +1,13 @@
 /** Decides which servers a session should have, and which client serves each. */
 import { homedir } from 'node:os'
 import { agentDir } from '../../common/home.ts'
-import { projectFiles, userFiles } from '../../common/mcp-files.ts'
+import { projectFiles, userFiles } from './config/files.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import type { McpClient, McpState } from '../../protocol/mcp.ts'
-import { isRecord } from './config/dialects.ts'
 import { isRemote, parseEntry, type Server, type ServerEntry, serverKey, serverLabel } from './config/entry.ts'
 import { type Layers, readLayers } from './config/layers.ts'
 import type { Environment } from './config/references.ts'
+import { isObject } from '../../common/json.ts'
 
 type Choice = McpClient | 'auto'
 
@@ -26,7 +26,7 @@ export interface Wanted extends Server {
 function needOf(entry: ServerEntry): string {
   const exposures = [entry.exposure ?? 'codemode', ...Object.values(entry.toolExposure ?? {})]
   const indirect = exposures.find(exposure => exposure !== 'direct' && exposure !== 'hidden')
-  if (entry.oauth || isRecord(entry.auth)) return 'it has a sign-in'
+  if (entry.oauth || isObject(entry.auth)) return 'it has a sign-in'
   if (indirect) return `its tools have ${indirect} exposure`
   if (entry.timeout) return 'progress has to reset its timeout'
   return `only that one passes on ${isRemote(entry) ? 'sign-ins, ' : ''}prompts, resources, questions and progress`
@@ -34,8 +34,8 @@ function needOf(entry: ServerEntry): string {
 
 function chooseClient({ name, entry }: Server, { mcpClient }: McpSettings, hasPi: boolean) {
   const byName =
-    isRecord(mcpClient) && Object.entries(mcpClient).find(([key]) => serverKey(key.trim()) === serverKey(name))
-  const choice = isRecord(mcpClient) ? (byName && byName[1]) || 'auto' : mcpClient
+    isObject(mcpClient) && Object.entries(mcpClient).find(([key]) => serverKey(key.trim()) === serverKey(name))
+  const choice = isObject(mcpClient) ? (byName && byName[1]) || 'auto' : mcpClient
   if (choice !== 'auto') return { client: choice, why: 'mcpClient says so' }
   return hasPi
     ? ({ client: 'pi', why: needOf(entry) } as const)

@@ -1,8 +1,8 @@
 /** What the user reads about a server. */
 import type { McpLive, McpOverview, McpServerInfo } from '../../protocol/mcp.ts'
-import { isRecord } from './config/dialects.ts'
 import { isRemote, serverLabel } from './config/entry.ts'
 import type { Wanted } from './wanted.ts'
+import { isObject } from '../../common/json.ts'
 
 function hintFor({ name, entry }: Wanted, error: string): string {
   if (isRemote(entry)) {
@@ -19,7 +19,7 @@ function hintFor({ name, entry }: Wanted, error: string): string {
 export function troubleOf(server: Wanted, { state, error = '', signsIn }: McpLive): string | undefined {
   const { name, entry } = server
   if (state === 'needs-auth') {
-    const command = !signsIn && isRecord(entry.auth) ? `/login ${String(entry.auth.provider)}` : `/pi mcp login ${name}`
+    const command = !signsIn && isObject(entry.auth) ? `/login ${String(entry.auth.provider)}` : `/pi mcp login ${name}`
     return `needs a sign-in; run ${command}`
   }
   if (state === 'failed') return `did not start: ${error.replace(/\.$/, '')}. ${hintFor(server, error)}.`

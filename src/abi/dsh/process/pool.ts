@@ -2,7 +2,7 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import { ensurePi } from '../../../vendor/locate.ts'
 import { withNodeFirst } from '../../common/search-path.ts'
-import type { Contributions, LoadOptions, LoadReport } from '../../protocol/api.ts'
+import type { Contributions, LoadOptions, LoadReport, PackageStatus } from '../../protocol/api.ts'
 import { Reaper } from './reaper.ts'
 import { findNode } from './node.ts'
 import { ExtensionProcess, type Fault } from './process.ts'
@@ -11,6 +11,9 @@ import type { Logs } from '../../common/logs.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import type { Problems } from './problems.ts'
 import type { SetAside } from './set-aside.ts'
+import { abortable } from '../../common/abortable.ts'
+import type { PackageEntry } from '../../protocol/packages.ts'
+import type { Runtime } from './launch.ts'
 
 const RETIRE_RECHECK_MS = 250
 /** A load keeps a core busy, so it waits until a prompt that came with the session has gone to the model. */
@@ -90,6 +93,38 @@ export class Pool {
     return running.channel.hold(() => work(running))
   }
 
+  /** Installs and loads a package in a process of its own, of which nothing else hears. */
+  async tryPackage(entry: PackageEntry, signal: AbortSignal): Promise<PackageStatus> {
+    const { problems, logs, loadOptions } = this.parts
+    const quiet = { report() {}, progress: (line: string) => problems.progress(line) }
+    const supervisor = { problems: quiet, logs, reaper: this.reaper, onFault() {}, onEnding() {} }
+    const trial = new ExtensionProcess(supervisor, await this.runtime(), process.cwd(), {
+      ...loadOptions(),
+      setAside: [],
+      trial: true,
+    })
+    trial.channel.serve({ exec: () => undefined })
+    // No other work may be given to it.
+    trial.outdated = true
+    this.processes.add(trial)
+    try {
+      return await abortable(
+        trial.loaded.then(() => trial.channel.call.tryPackage(entry)),
+        signal,
+      )
+    } finally {
+      await trial.stop()
+      this.processes.delete(trial)
+    }
+  }
+
+  private async runtime(): Promise<Runtime> {
+    const node = await this.node()
+    const piRoot = await ensurePi(this.parts.loadOptions().places.home, () => withNodeFirst(process.env, node))
+    if (this.closed) throw new Error('the plugin is stopping')
+    return { node, piRoot }
+  }
+
   private async any(): Promise<ExtensionProcess> {
     const live = this.processes.values().find(candidate => candidate.usable && !candidate.outdated)
     if (!live) return this.warm()
@@ -153,12 +188,10 @@ export class Pool {
 
   private async load(cwd: string): Promise<ExtensionProcess> {
     const { ctx, problems, logs, setAside, loadOptions } = this.parts
-    const node = await this.node()
-    const piRoot = await ensurePi(loadOptions().places.home, () => withNodeFirst(process.env, node))
-    if (this.closed) throw new Error('the plugin is stopping')
+    const runtime = await this.runtime()
     const onEnding = (running: ExtensionProcess, cause: string): void => ctx.emit('pi2dsh/ending', running, cause)
     const supervisor = { problems, logs, reaper: this.reaper, onFault: this.onFault, onEnding }
-    const started = new ExtensionProcess(supervisor, { node, piRoot }, cwd, loadOptions())
+    const started = new ExtensionProcess(supervisor, runtime, cwd, loadOptions())
     this.processes.add(started)
     void started.exited.then(() => this.processes.delete(started))
     let report: LoadReport

@@ -26,6 +26,8 @@ export function describeProblem({ package: subject, message }: Problem): string 
 export class Problems {
   /** Set once the plugin is stopping, when work fails for that reason alone. */
   stopping = false
+  /** What an install last said of itself. */
+  doing: { line: string; at: number } | undefined
   private readonly ctx: Context
   private readonly known = new Map<string, Report>()
 
@@ -51,6 +53,13 @@ export class Problems {
     if (problem.quiet) return
     process.stderr.write(`pi2dsh: ${text}\n`)
     this.ctx.emit('pi2dsh/notice', { level: problem.severity, text, package: problem.package }, sessionId)
+  }
+
+  progress(given: string): void {
+    const line = redact(given)
+    this.doing = { line, at: Date.now() }
+    process.stderr.write(`pi2dsh: ${line}\n`)
+    this.ctx.emit('pi2dsh/notice', { level: 'info', text: `Pi packages: ${line}` }, undefined)
   }
 
   reportFailure(error: unknown, sessionId?: string): void {

@@ -12,7 +12,6 @@ import type { Marker } from './marker.ts'
 import { watch } from './watchdog.ts'
 import { launch, type Runtime } from './launch.ts'
 import { internContributions } from './intern.ts'
-import { redact } from '../../common/secrets.ts'
 import { describeProblem, type Problems } from './problems.ts'
 import type { Reaper } from './reaper.ts'
 
@@ -27,7 +26,7 @@ declare module '@deepseek-ai/cordis' {
 }
 
 interface Supervisor {
-  problems: Problems
+  problems: Pick<Problems, 'report' | 'progress'>
   logs: Logs
   reaper: Reaper
   /** Called when the process has ended unasked, before its open calls fail. */
@@ -82,6 +81,8 @@ export class ExtensionProcess {
   phase: 'loading' | 'opening' | 'serving' = 'loading'
   /** It loaded its packages before the last reload. */
   outdated = false
+  /** A debugger may hold it for any time. */
+  debugged = false
   /** The session that has taken it, and what the packages offer there. */
   sessionId: string | undefined
   contributions: Contributions | undefined
@@ -114,7 +115,7 @@ export class ExtensionProcess {
       problem => problems.report(problem, this.sessionId),
     )
     this.channel.serve({
-      progress: line => void process.stderr.write(`pi2dsh: ${redact(line)}\n`),
+      progress: line => problems.progress(line),
       report: problem => {
         if (this.phase !== 'serving' && problem.severity === 'error') this.loadErrors.push(describeProblem(problem))
         problems.report(problem, this.sessionId)
@@ -218,7 +219,7 @@ export class ExtensionProcess {
       {
         ping: () => this.channel.call.ping(),
         running: () => this.running(),
-        limitMs: () => limits[this.phase],
+        limitMs: () => (this.debugged ? Infinity : limits[this.phase]),
         onBlocked: (name, limitMs) => {
           const setting = this.phase !== 'serving' && limitMs === loadMs ? 'loadMs' : 'handlerMs'
           this.end(faultOf(name, `was blocked for ${limitMs} ms${name ? ` (timeouts.${setting})` : ''}`))

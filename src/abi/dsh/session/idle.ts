@@ -36,8 +36,15 @@ export class IdleSessions {
     const { pool, problems, sessions } = this.parts
     problems.clear()
     pool.outdate()
-    const free = [...sessions.values()].filter(each => each === first || !each.process || this.isIdle(each))
-    await Promise.all(free.map(session => session.suspend('reload')))
+    // A new process would lose its debugger.
+    const debugged = this.live().filter(({ process }) => process!.debugged)
+    const free = [...sessions.values()].filter(
+      each => !debugged.includes(each) && (each === first || !each.process || this.isIdle(each)),
+    )
+    await Promise.all([
+      ...free.map(session => session.suspend('reload')),
+      ...debugged.map(({ process }) => process!.channel.call.reloadInPlace()),
+    ])
     this.check()
     await first?.ready()
   }
@@ -47,7 +54,7 @@ export class IdleSessions {
     const { ctx, sessions, processOf } = this.parts
     const { process: running, agent } = session
     if (running?.phase !== 'serving' || running.channel.openCalls > 0 || agent.inbox.nextTurn.length > 0) return false
-    if (this.parts.holdsWork(running)) return false
+    if (running.debugged || this.parts.holdsWork(running)) return false
     const busy = ctx.agents.list().filter(other => other.status !== 'idle')
     return busy.every(other => sessions.of(other) !== session && processOf(other.id) !== running)
   }

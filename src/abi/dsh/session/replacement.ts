@@ -7,6 +7,8 @@ import type { ExtensionProcess } from '../process/process.ts'
 import type { Session } from './session.ts'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Sessions } from './sessions.ts'
+import { eventsOf, keyOf } from '../compat/log.ts'
+import { asOwnFork, beforeUserFork } from '../compat/seams/user-fork.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Events {
@@ -72,7 +74,7 @@ async function prepareMove(
     if (!move && fits(session.agent)) move = reserve(session, running)
   })
   try {
-    await opening.open()
+    await asOwnFork(opening.open)
   } finally {
     stopListening()
   }
@@ -81,7 +83,20 @@ async function prepareMove(
   return move
 }
 
+/** The packages of a session that is not open have no say. */
+function askAboutForks({ ctx, sessions }: Parts): void {
+  beforeUserFork(ctx, async ({ sessionId, atSeq = Infinity }) => {
+    const session = sessions.get(sessionId)
+    if (!sessions.packagesOf(session).some(({ events }) => events.includes('session_before_fork'))) return
+    const running = await session?.ready()
+    const kept = session && eventsOf(session.agent.session).filter(({ seq }) => seq <= atSeq)
+    if (await running?.channel.call.vetoesFork(kept!.flatMap(event => keyOf(event) ?? [])))
+      throw new Error('A Pi package has cancelled the fork.')
+  })
+}
+
 export function installReplacement(parts: Parts): void {
+  askAboutForks(parts)
   parts.ctx.on('pi2dsh/process', running => {
     let move: Move | undefined
     running.channel.serve({

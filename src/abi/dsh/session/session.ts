@@ -15,6 +15,7 @@ import type { Problems } from '../process/problems.ts'
 import type { ExtensionProcess } from '../process/process.ts'
 import type { SetAside } from '../process/set-aside.ts'
 import { conversationKeys } from './history.ts'
+import { hasStockModel } from '../compat/default-model.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Events {
@@ -107,6 +108,7 @@ export class Session {
       parent: session.header.parentSession,
       title: this.parts.ctx.get('sessionTitle')?.get(session)?.title,
       keys: conversationKeys(session),
+      stockModel: hasStockModel(this.parts.ctx, this.agent),
       host: await this.parts.hostState(this.id),
     }
   }

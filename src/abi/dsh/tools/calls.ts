@@ -1,7 +1,7 @@
 /** What is known of each tool call that Pi has been asked about. */
 import type { ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
 import { toPiContent } from '../../convert/messages.ts'
-import type { Arguments, CallRef, Outcome, ToolResult } from '../../protocol/loop.ts'
+import type { Arguments, CallRef, Outcome, ShellEnv, ToolResult } from '../../protocol/loop.ts'
 import { commandFailed, isShell } from '../compat/shell.ts'
 import { imagesOf } from '../session/images.ts'
 import type { ExtensionProcess } from '../process/process.ts'
@@ -16,6 +16,7 @@ export interface TrackedCall {
   asked?: Arguments
   /** Whether DSH has begun to run it. */
   started: boolean
+  env?: ShellEnv
   /** The time limit that a handler gave to a command. */
   timeoutMs?: number
   /** What Pi was given as the result, unless the result came from Pi. */

@@ -17,7 +17,7 @@ import { finishInForeground, isShell } from '../compat/shell.ts'
 import { imagesOf } from '../session/images.ts'
 import { announceMoves, movedTo } from './directory.ts'
 import { type TrackedCall, trackedCalls, giveResult, toPiResult } from './calls.ts'
-import { isNestedInPi, isPiTool } from './pi-tool.ts'
+import { isNestedInPi, isPiTool, nestedEnv } from './pi-tool.ts'
 import { replaceResult } from './results.ts'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Problems } from '../process/problems.ts'
@@ -25,6 +25,7 @@ import type { ExtensionProcess } from '../process/process.ts'
 import type { GuardList } from '../safety/guard-list.ts'
 import { refuseUnseenCalls } from '../safety/refusal.ts'
 import type { ToolSet } from './tool-set.ts'
+import { addShellEnv } from '../compat/seams/shell-env.ts'
 
 /** What the guards need of the loop that follows an agent. */
 interface Loop {
@@ -103,6 +104,7 @@ async function check(parts: Parts, loop: Loop, exec: ToolExecution): Promise<str
     call.outcome = Promise.resolve(verdict.outcome)
     return textOf(verdict.outcome.content)
   }
+  call.env = verdict.env
   call.unchecked = !verdict.checksResult
   if (verdict.name !== shown.name) return `the guards were shown a call of ${verdict.name} in the place of this one`
   if (verdict.movedTo !== where()) return 'the working directory changed after the guards saw this call; repeat it'
@@ -124,6 +126,8 @@ export function installGuards(parts: Parts): void {
 
   onAgentStart(ctx, agent => void guardingLoop(parts, agent))
   announceMoves(ctx, (id, to) => parts.loops.get(id)?.process?.channel.tell.sync(id, { movedTo: to }))
+
+  addShellEnv(ctx, exec => trackedCalls.get(exec)?.env ?? nestedEnv(exec))
 
   refuseUnseenCalls(ctx, () => parts.guards.seen.size > 0)
   ctx.on(

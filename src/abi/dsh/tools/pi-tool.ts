@@ -24,12 +24,14 @@ const ESCALATING = ['bash', 'write', 'edit']
 const piTools = new WeakSet<ToolDefinition>()
 /** The calls of packages' tools that are running, by session and ticket. */
 const running = new Map<string, ToolExecution>()
-const nested = new Set<string>()
+const nested = new Map<string, NestedCall>()
 
 export const isPiTool = (definition: ToolDefinition | undefined): boolean => piTools.has(definition!)
 
 /** Whether a package's tool made this call, which Pi has then checked already. */
 export const isNestedInPi = ({ callId }: ToolExecution): boolean => nested.has(callId)
+
+export const nestedEnv = ({ callId }: ToolExecution): NestedCall['env'] => nested.get(callId)?.env
 
 export function definePiTool(
   ctx: Context,
@@ -110,7 +112,7 @@ export async function approveNested(
     const withdraw = overlayTool(ctx, agent!, name, standIn)
     return next().finally(withdraw)
   })
-  nested.add(callId)
+  nested.set(callId, call)
   try {
     const result = await ctx.tools.execute({
       callId,
@@ -138,7 +140,7 @@ export async function runNative(ctx: Context, root: Agent, call: NestedCall, sig
   const total: ToolResult = { content: [], isError: false }
   for (const { name, arguments: args } of toDshCalls(call, available)) {
     const callId = `${call.id}:${randomUUID()}` as CallId
-    nested.add(callId)
+    nested.set(callId, call)
     try {
       // Code Mode refuses a call that has no parent.
       const input = { callId, name, arguments: args, signal, agent, rootCallId, parent }

@@ -7,6 +7,8 @@ import type { DshChannel } from '../process/channel.ts'
 import type { Resources } from '../loader/resources.ts'
 import type { Sessions } from '../session/sessions.ts'
 import type { ResolveOptions } from '../packages/resolve/resolve.ts'
+import { logError } from '../process/output.ts'
+import { liftLimits } from '../process/supervise.ts'
 
 const outputs = new AsyncLocalStorage<{ lines: string[]; open: boolean }>()
 
@@ -34,6 +36,7 @@ export function startCommand(
         await command.handler(args, session.extensionRunner.createCommandContext())
         return output.lines.join('\n')
       } catch (error) {
+        logError(`/${name} failed`, error)
         throw new Error(`${owner ? `${owner}: ` : ''}/${name} failed: ${messageOf(error)}`, { cause: error })
       } finally {
         output.open = false
@@ -59,6 +62,17 @@ export function serveCommands(
           session.prompt(line, { streamingBehavior: 'followUp', preflightResult: () => resolve('') }).catch(reject)
         })
       )
+    },
+    async debug(port) {
+      const inspector = await import('node:inspector')
+      if (!inspector.url()) inspector.open(port, '127.0.0.1')
+      if (!inspector.url()) throw new Error(`port ${port} is in use; give another, as in /pi debug 9230`)
+      liftLimits()
+      return inspector.url()!
+    },
+    async reloadInPlace() {
+      await sessions.current!.pi.reload()
+      sessions.announce()
     },
     async packageCommand(name, args, cwd, signal) {
       const { runPackageCommand } = await import('../packages/commands.ts')

@@ -38,7 +38,7 @@ function describeSkill(skill: Pi.Skill): Omit<SkillInfo, 'package'> | undefined 
 }
 
 export function contributionsOf(channel: DshChannel, resources: Resources, session?: Pi.AgentSession): Contributions {
-  const { extensions, errors } = resources.getExtensions()
+  const { extensions, errors, runtime } = resources.getExtensions()
   const owner = (path: string): string | undefined => resources.packageOf(path)?.name
   reportToolClashes(channel, resources)
 
@@ -64,7 +64,7 @@ export function contributionsOf(channel: DshChannel, resources: Resources, sessi
   })
 
   const packages = resources.packages.map(pkg => {
-    const { name, version, source, scope, notes, sandbox } = pkg
+    const { name, version, source, scope, notes, sandbox, root, watch } = pkg
     const own = extensions.filter(({ path }) => pkg.extensions.includes(path))
     const names = (items: { name: string; package?: string }[]): string[] =>
       items.filter(item => item.package === name).map(item => item.name)
@@ -75,12 +75,22 @@ export function contributionsOf(channel: DshChannel, resources: Resources, sessi
       scope,
       notes,
       sandbox,
+      root,
+      watch,
       extensions: { loaded: own.length, failed: errors.filter(({ path }) => pkg.extensions.includes(path)).length },
       tools: own.flatMap(({ tools }) => [...tools.keys()]),
       events: [...new Set(own.flatMap(({ handlers }) => [...handlers.keys()]))],
       commands: names(commands),
       prompts: names(prompts),
       skills: names(skills),
+      flags: own
+        .flatMap(({ flags }) => [...flags.values()])
+        .map(({ name: flag, description, type }) => ({
+          name: flag,
+          description,
+          type,
+          value: runtime.flagValues.get(flag),
+        })),
     }
   })
   // In Pi a command hides a template of the same name.

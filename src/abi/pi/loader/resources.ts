@@ -1,6 +1,6 @@
 /** Pi's resource loader, filled from resolved packages instead of Pi's settings. */
 import { realpathSync } from 'node:fs'
-import { dirname, relative, sep } from 'node:path'
+import { basename, dirname, relative, sep } from 'node:path'
 import { renameExtension, runFactory } from '../../../vendor/internals.ts'
 import { pi } from '../../../vendor/pi.ts'
 import type { Pi } from '../../../vendor/types.ts'
@@ -13,6 +13,18 @@ import { admitPackage } from '../sandbox/index.ts'
 
 const metadataOf = ({ source, scope, root }: ResolvedPackage) =>
   ({ source, scope, origin: 'package', baseDir: root }) as const
+
+/** The first place in a package's own files that an error names, in its message or its stack. */
+function placeOf(error: unknown, root: string): string {
+  const text = `${messageOf(error)}\n${error instanceof Error ? error.stack : ''}`
+  const [, rest, line] =
+    text
+      .split(root)
+      .slice(1)
+      .map(after => /^([^\n:]*):(\d+)/.exec(after))
+      .find(Boolean) ?? []
+  return line ? ` (${rest ? rest.slice(1) : basename(root)}:${line})` : ''
+}
 
 /** One of the extensions that the `pi` command loads by itself. */
 export interface BuiltIn {
@@ -38,6 +50,8 @@ export class Resources implements Pi.ResourceLoader {
     { name: 'codemode', factory: pi.createCodemodeExtension(), yieldsTo: ({ tools }) => tools.has('codemode') },
     { name: 'tool-search', factory: pi.createToolSearchExtension(), yieldsTo: ({ tools }) => tools.has('tool_search') },
   ]
+  /** The paths of those that Pi's settings turn off. */
+  turnedOff: string[] = []
   private loader!: Pi.DefaultResourceLoader
   private result!: Pi.LoadExtensionsResult
   private contextFiles: { path: string; content: string }[] | undefined
@@ -90,8 +104,8 @@ export class Resources implements Pi.ResourceLoader {
   async addBuiltIns(): Promise<void> {
     const { extensions, runtime } = this.result
     for (const { name, factory, yieldsTo } of this.builtIns) {
-      if (extensions.some(yieldsTo)) continue
       const path = builtInPath(name)
+      if (extensions.some(yieldsTo) || this.turnedOff.includes(path)) continue
       const extension = await runFactory(this.loader, runtime, path, factory)
       renameExtension(extension, runtime, path)
       Object.assign(extension.sourceInfo, { path, source: 'builtin' })
@@ -164,10 +178,12 @@ export class Resources implements Pi.ResourceLoader {
       this.result.extensions.push(extension)
       return true
     } catch (error) {
-      const cause = messageOf(error).split('\n')[0]!.replace(/\.$/, '')
+      const cause = messageOf(error).split('\n')[0]!.trim().replace(/\.$/, '') + placeOf(error, pkg.root)
       this.result.errors.push({ path, error: cause })
       const file = relative(pkg.root, path) || path
-      this.parts.channel.report(`${file} failed to load: ${cause}. Fix or update it, or remove it from piPackages.`, {
+      const remedy =
+        pkg.notes.find(note => note.includes('allowScripts')) ?? 'fix or update it, or remove it from piPackages'
+      this.parts.channel.report(`${file} failed to load: ${cause}. ${remedy[0]!.toUpperCase()}${remedy.slice(1)}.`, {
         package: pkg.name,
       })
       return false

@@ -8,8 +8,6 @@ import { Catalog, type ModelParts } from './catalog.ts'
 import { Logins } from './logins.ts'
 import { RouteStreams } from './route-stream.ts'
 import { Selection } from './selection.ts'
-import { readSettings } from '../packages/sources/pi-settings.ts'
-import { settingsNotApplied } from './request-options.ts'
 
 export class Models {
   private readonly parts: ModelParts
@@ -53,11 +51,6 @@ export class Models {
       const message = `${join(pi.getAgentDir(), 'models.json')} is not a valid models file, so its providers are left out. Repair it.`
       this.parts.channel.report(message, { severity: 'warning' })
     }
-    const ignored = settingsNotApplied(readSettings(pi.getAgentDir(), () => {}))
-    if (ignored.length > 0) {
-      const message = `DSH decides these itself, so Pi's settings for them are not applied: ${ignored.join(', ')}`
-      this.parts.channel.report(message, { severity: 'warning', quiet: true })
-    }
     // Pi fetches catalogs at its start in the modes that have a picker, and not in print mode.
     if (surface === 'web') catalog.fetchInUse().catch(() => {})
   }
@@ -77,6 +70,11 @@ export class Models {
   async adopt(session: Pi.AgentSession, selection: HostSelection): Promise<void> {
     // A package may have chosen again since DSH heard of that choice.
     if (!selection.fromPi) await this.selection.adopt(session, selection)
+  }
+
+  /** Has DSH select the model that a session has started on. */
+  async announce(id: string, { model, thinkingLevel }: Pi.AgentSession): Promise<void> {
+    this.parts.channel.tell.modelChosen(id, { provider: await this.routeFor(model!), model: model!.id, thinkingLevel })
   }
 
   /** The name of DSH's route for `model`. DSH has that route once this resolves. */

@@ -85,15 +85,3 @@ export function requestOptions(
     transformHeaders: session && (headers => session.extensionRunner.emitBeforeProviderHeaders(headers)),
   }
 }
-
-/** DSH decides these itself. */
-const NOT_APPLIED = [
-  'retry',
-  'compaction',
-  'cacheWarming',
-  'defaultThinkingLevel',
-  'modelThinkingLevels',
-  'enabledModels',
-]
-
-export const settingsNotApplied = (settings: object): string[] => NOT_APPLIED.filter(key => key in settings)

@@ -1,4 +1,4 @@
-/** `/pi inspect`, `/pi snapshot` and `/pi update`: their arguments and their answers. */
+/** The subcommands of `/pi` that need Pi's code: their arguments and their answers. */
 import { printable, reportText, verdictLine } from './inspect/text.ts'
 import { withProgress } from './store/progress.ts'
 import type { CommandOptions, CommandResult } from './resolve/resolve.ts'
@@ -9,6 +9,10 @@ const USAGE = {
   inspect: { form: '/pi inspect <spec> [--json]', least: 1, most: 1 },
   snapshot: { form: '/pi snapshot <spec> <folder>', least: 2, most: 2 },
   update: { form: '/pi update [name]', least: 0, most: 1 },
+  search: { form: '/pi search <words>', least: 0, most: 20 },
+  lock: { form: '/pi lock', least: 0, most: 0 },
+  import: { form: '/pi import', least: 0, most: 0 },
+  resume: { form: '/pi resume', least: 0, most: 0 },
 }
 
 /** Throws an error whose message is meant for the user. */
@@ -17,14 +21,18 @@ export async function runPackageCommand(
   args: string,
   options: CommandOptions,
 ): Promise<CommandResult> {
-  const { words, json } = parseArguments(name, args)
+  const words = parseArguments(name, args)
   if (name === 'update') return (await import('./update.ts')).update(words[0], options)
+  if (name === 'lock') return (await import('./update.ts')).lock(options)
+  if (name === 'search') return (await import('./search.ts')).search(words, options)
+  if (name === 'import') return (await import('./import.ts')).surveyImport(options)
+  if (name === 'resume') return (await import('./pi-sessions.ts')).listPiSessions(options.cwd)
   const [spec = '', folder = ''] = words
   const shown = withoutCredentials(spec)
   const doing = `${name === 'inspect' ? 'inspecting' : 'copying'} ${shown}`
   try {
-    const task = () => (name === 'inspect' ? inspectText(spec, json, options) : snapshotText(spec, folder, options))
-    return { text: await withProgress(options.progress, doing, task) }
+    const task = () => (name === 'inspect' ? inspectText(spec, options) : snapshotText(spec, folder, options))
+    return await withProgress(options.progress, doing, task)
   } catch (cause) {
     // A complaint about a source is worded to follow the source's label.
     const reason = (cause as Error).message.replace(/^(?=(?:is|was|has) )/, 'it ')
@@ -33,25 +41,24 @@ export async function runPackageCommand(
 }
 
 /** Quotes keep spaces inside a word. A backslash is an ordinary character, as in a Windows path. */
-function parseArguments(name: keyof typeof USAGE, args: string) {
+function parseArguments(name: keyof typeof USAGE, args: string): string[] {
   const { form, least, most } = USAGE[name]
   const given = [...args.matchAll(/"([^"]*)"|'([^']*)'|“([^”]*)”|\S+/g)].map(m => (m[1] ?? m[2] ?? m[3] ?? m[0]).trim())
-  const isJson = (word: string) => name === 'inspect' && word.toLowerCase() === '--json'
-  const words = given.filter(word => word && !isJson(word))
+  const words = given.filter(Boolean)
   const option = words.find(word => word.startsWith('-'))
   if (option) throw new Error(`unknown option ${withoutCredentials(option)}; usage: ${form}`)
   if (words.length > most) throw new Error(`too many arguments; usage: ${form}, with quotes around one that has spaces`)
   if (words.length < least) throw new Error(`usage: ${form}`)
-  return { words, json: given.some(isJson) }
+  return words
 }
 
-async function inspectText(spec: string, json: boolean, options: CommandOptions): Promise<string> {
+async function inspectText(spec: string, options: CommandOptions): Promise<CommandResult> {
   const { inspect } = await import('./inspect/inspect.ts')
   const { report, origin } = await inspect(spec, options)
-  return json ? JSON.stringify(report, null, 2) : reportText(report, origin)
+  return { text: reportText(report, origin), data: report }
 }
 
-async function snapshotText(spec: string, folder: string, options: CommandOptions): Promise<string> {
+async function snapshotText(spec: string, folder: string, options: CommandOptions): Promise<CommandResult> {
   const { snapshot } = await import('./snapshot.ts')
   const target = absolutePath(folder, options.cwd)
   const { report, files } = await snapshot(spec, target, options)
@@ -61,7 +68,7 @@ async function snapshotText(spec: string, folder: string, options: CommandOption
     `Files: ${files}. Dependencies: ${report.dependencies.length}.`,
     `${verdictLine(report)} (/pi inspect on the folder shows the report)`,
     ...(scripted.length > 0 ? [`Install scripts were not run for ${scripted.join(', ')}.`] : []),
-    `To run it, list the folder in piPackages: - ${JSON.stringify(target)}`,
+    `To run it: /pi add ${target}`,
   ]
-  return lines.map(printable).join('\n')
+  return { text: lines.map(printable).join('\n') }
 }

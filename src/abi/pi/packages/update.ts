@@ -1,31 +1,21 @@
-/** `/pi update [name]`: moves pins, and says from what to what. */
-import { basename } from 'node:path'
-import type { PackagePlan } from './resolve/assemble.ts'
+/** `/pi update [name]` and `/pi lock`: they move pins, and say from what to what. */
+import { answersTo, type Candidate, candidatesOf, unknownPackage } from './listed.ts'
+import { planProject, sharedLockOf } from './resolve/project.ts'
+import { type CommandOptions, type CommandResult, planProfile } from './resolve/resolve.ts'
 import type { Item } from './sources/entries.ts'
 import { readHistory } from './store/history.ts'
 import { readLock, revision, type Pin } from './store/lock.ts'
-import { movePins, type Move } from './store/pins.ts'
+import { copyPins, dropPin, movePins, type Move, providePins, refuseIfFrozen } from './store/pins.ts'
 import { withProgress } from './store/progress.ts'
-import { planProject } from './resolve/project.ts'
-import { type CommandOptions, type CommandResult, planProfile } from './resolve/resolve.ts'
-import { identify } from './sources/resources.ts'
-import { withoutCredentials } from '../../common/url-credentials.ts'
-import { packageRoot, storePath } from './store/store.ts'
-
-interface Candidate {
-  plan: PackagePlan
-  item: Item
-  /** What `/pi` calls it. */
-  name: string
-}
 
 export async function update(wanted: string | undefined, options: CommandOptions): Promise<CommandResult> {
   const all = await candidates(options)
   const chosen = wanted ? all.filter(candidate => answersTo(candidate, wanted)) : all.filter(({ item }) => item.request)
-  if (wanted && chosen.length === 0) {
-    const known = all.length > 0 ? `listed are ${all.map(each => each.name).join(', ')}` : 'none is listed'
-    throw new Error(`no package is called "${withoutCredentials(wanted)}"; ${known}`)
-  }
+  if (wanted && chosen.length === 0)
+    throw unknownPackage(
+      wanted,
+      all.map(({ name }) => name),
+    )
   if (chosen.length === 0) return { text: 'Nothing to update: no listed package is pinned.' }
 
   const lines = chosen.flatMap(({ item, name }) => (item.request ? [] : `${name} has no pin: ${whyUnpinned(item)}.`))
@@ -42,30 +32,39 @@ export async function update(wanted: string | undefined, options: CommandOptions
   const text = lines.join('\n')
   const reload = moves.some(move => move.moved)
   if (!reload && moves.some(move => move.error)) throw new Error(text)
-  return { text, reload }
+  return { text, reload, failed: moves.some(move => move.error) }
 }
 
-/** A project's packages count once they have pins, which they get only while it is trusted. */
+/** A project's packages count once they have been installed here, which they are only while it is trusted. */
 async function candidates(options: CommandOptions): Promise<Candidate[]> {
-  const profile = await planProfile(options)
-  const project = await planProject(options.cwd, options.places)
-  const pins = readLock(project.location.lockFile)
-  project.items = project.items.filter(({ source }) => pins[source.id]?.source === source.canonical)
-  return [profile, project].flatMap(plan => {
-    const history = readHistory(plan.location)
-    return plan.items.map(item => {
-      const { source, root } = item
-      if (source.type !== 'git') return { plan, item, name: source.type === 'npm' ? source.name : identify(root!).name }
-      const folder = history[source.id]?.current
-      const checkout = root ?? (folder && packageRoot(storePath(plan.location.home, folder), source))
-      return { plan, item, name: checkout ? identify(checkout, basename(source.path)).name : basename(source.path) }
-    })
-  })
+  const project = await planProject(options.cwd, options)
+  const installed = readHistory(project.location)
+  project.items = project.items.filter(({ source }) => installed[source.id]?.current)
+  return [await planProfile(options), project].flatMap(candidatesOf)
 }
 
-function answersTo({ item: { written, source }, name }: Candidate, wanted: string): boolean {
-  const names = [name, written, source.id, source.canonical, source.type === 'git' ? basename(source.path) : name]
-  return names.some(each => each.toLowerCase() === withoutCredentials(wanted).toLowerCase())
+/** Writes the pins of the project's packages into the project, and drops those of packages that it no longer lists. */
+export async function lock(options: CommandOptions): Promise<CommandResult> {
+  const { cwd, progress } = options
+  const [before, { location, items, problems }] = [
+    await planProject(cwd, options),
+    await planProject(cwd, options, true),
+  ]
+  refuseIfFrozen(location)
+  if (problems[0])
+    throw new Error(problems.map(({ package: name = '', message }) => `${name} ${message}`.trim()).join('\n'))
+  const requests = items.flatMap(({ request }) => request ?? [])
+  const ids = requests.map(({ source }) => source.id)
+  for (const id of Object.keys(readLock(location.lockFile))) if (!ids.includes(id)) await dropPin(location, id)
+  if (ids.length === 0)
+    throw new Error(`there is nothing to pin: no npm or git package is under "packages" in .pi/settings.json of ${cwd}`)
+  await copyPins(before.location, location, ids)
+  const outcomes = [...(await providePins(location, requests, progress))]
+  const lines = outcomes.map(
+    ([{ source }, { ready, problem }]) => `${source.canonical}: ${problem?.message ?? revision(ready!.pin)}`,
+  )
+  const text = [`The project's pins are in ${sharedLockOf(cwd)}. Commit that file.`, ...lines].join('\n')
+  return { text, reload: true, failed: outcomes.some(([, { problem }]) => problem?.severity === 'error') }
 }
 
 function whyUnpinned({ source, kind }: Item): string {

@@ -74,6 +74,11 @@ let openWork = 0
 /** Whether a handler or a load is unfinished, or a package waits for the user. */
 export const isBusy = (): boolean => forUser.open + openWork > 0
 
+let lifted = false
+
+/** Code may stand at a breakpoint for any time. */
+export const liftLimits = (): void => void (lifted = true)
+
 export class TimeLimitError extends Error {}
 
 /** Rejects with a TimeLimitError that names `setting`, if any, when `work` takes longer than `ms`. The work itself goes on. */
@@ -85,6 +90,7 @@ export async function limited<T>(work: T | PromiseLike<T>, ms: number, setting?:
   let timer: NodeJS.Timeout | undefined
   const expiry = new Promise<never>((_, reject) => {
     const check = (): void => {
+      if (lifted) return
       const left = deadline - workingTime()
       if (left > 0) timer = setTimeout(check, Math.max(left, 20))
       else

@@ -4,6 +4,8 @@ import type { Report } from '../../protocol/api.ts'
 import { messageOf } from '../../protocol/channel.ts'
 import type { CallRights, Rights } from '../../protocol/rights.ts'
 import { directOrigin, isOpen, type Origin, runFrom } from '../process/origin.ts'
+import { logError } from '../process/output.ts'
+import { runAs } from '../process/supervise.ts'
 
 type Result = PiAgent.AgentToolResult<unknown>
 
@@ -67,6 +69,7 @@ export async function runTool(
     const text = Array.isArray(result?.content) && noteFor(result.content.map(textIn).join())
     return text ? { ...result, content: [...result.content, { type: 'text', text }] } : result
   } catch (error) {
+    if (origin.package) runAs(origin.package, () => logError('a tool failed', error))
     const text = noteFor(messageOf(error))
     throw text ? new Error(`${messageOf(error)}\n${text}`, { cause: error }) : error
   } finally {

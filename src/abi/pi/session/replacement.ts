@@ -57,6 +57,14 @@ function forkedEntries(manager: Pi.SessionManager, entryId: string, position: 'b
   ]
 }
 
+/** A fork that the user makes in DSH keeps the entries up to the last of `keys`. */
+export async function vetoesFork({ pi: agent }: OpenSession, keys: string[]): Promise<boolean> {
+  const kept = new Set<string | undefined>(keys)
+  const entry = agent.sessionManager.getBranch().findLast((each: Entry) => kept.has(each.dsh))
+  const event = entry && ({ type: 'session_before_fork', entryId: entry.id, position: 'at' } as const)
+  return (event && (await agent.extensionRunner.emit(event)))?.cancel === true
+}
+
 export function commandActions(parts: Parts, session: OpenSession): Actions {
   const replace = (target: SessionTarget, options: Options) => replaceSession(parts, session, target, options)
   const agent = session.pi
@@ -77,9 +85,8 @@ export function commandActions(parts: Parts, session: OpenSession): Actions {
     async switchSession(path, { withSession } = {}) {
       if (await vetoed({ type: 'session_before_switch', reason: 'resume', targetSessionFile: path }))
         return { cancelled: true }
-      const id = sessionIdOf(parts.home, resolve(path))
-      if (!id)
-        throw new Error(`cannot switch to ${path}: DSH opens only its own sessions, whose files getSessionFile() gives`)
+      const id =
+        sessionIdOf(parts.home, resolve(path)) ?? (await parts.channel.call.importSession(session.id, resolve(path)))
       return replace({ reason: 'resume', id }, { withSession })
     },
     async navigateTree() {

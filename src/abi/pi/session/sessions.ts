@@ -12,6 +12,8 @@ import type { DshChannel } from '../process/channel.ts'
 import { LogMirror } from './log-mirror.ts'
 import { openSideFile, type Seed } from './side-file.ts'
 import type { Trust } from '../packages/resolve/trust.ts'
+import { applyDefaultTools, builtInsOff, defaultModel } from './defaults.ts'
+import { instructionsFor } from './instructions.ts'
 
 export interface OpenSession {
   id: string
@@ -41,6 +43,8 @@ interface Parts {
   resources: Resources
   loadProject(id: string): Promise<Trust>
   modelOptions(selection: HostState['model']): Promise<Pi.CreateAgentSessionOptions>
+  /** Makes a model that the session starts on DSH's choice for it too. */
+  announceModel(id: string, session: Pi.AgentSession): Promise<void>
   follow(id: string, session: Pi.AgentSession, mirror: LogMirror): OpenSession['loop']
   /** `ctx.ui`, the mode, and the actions of a command's context. */
   bindings(session: OpenSession): Promise<Parameters<Pi.AgentSession['bindExtensions']>[0]>
@@ -53,6 +57,7 @@ export class Sessions {
   readonly beforeStart: (() => void | Promise<void>)[] = []
   private readonly parts: Parts
   private announcing = false
+  private instructions: string | undefined
 
   constructor(parts: Parts) {
     this.parts = parts
@@ -76,7 +81,10 @@ export class Sessions {
   }
 
   get contributions(): Contributions {
-    return contributionsOf(this.parts.channel, this.parts.resources, this.current?.pi)
+    return {
+      ...contributionsOf(this.parts.channel, this.parts.resources, this.current?.pi),
+      instructions: this.instructions,
+    }
   }
 
   /** Sends the session's commands and skills to DSH again, once for a burst of changes. */
@@ -104,6 +112,15 @@ export class Sessions {
     for (const message of unlogged) channel.tell.append(id, message)
     if (title && title !== sessionManager.getSessionName()) sessionManager.appendSessionInfo(title)
 
+    const { importPiSettings: imports, places } = settings
+    const settingsManager = pi.SettingsManager.create(cwd, pi.getAgentDir(), { projectTrusted: this.projectTrusted })
+    const isNew = sessionManager.getEntries().every(({ type }) => type === 'session_info')
+    const warn = (message: string): void => channel.report(message, { severity: 'warning' })
+    const start = await this.parts.modelOptions(info.host.model)
+    const choice =
+      (imports && isNew && info.stockModel && (await defaultModel(settingsManager, start, warn))) || undefined
+    this.instructions = instructionsFor({ cwd, home: places.home, imports, trusted: this.projectTrusted })
+    resources.turnedOff = imports ? builtInsOff(settingsManager) : []
     await resources.addBuiltIns()
     applyFlags(channel, resources, settings.flags)
     const { previousSessionFile = sessionManager.getHeader()?.parentSession } = options
@@ -112,12 +129,15 @@ export class Sessions {
       cwd,
       sessionManager,
       resourceLoader: resources,
-      settingsManager: pi.SettingsManager.create(cwd, pi.getAgentDir(), { projectTrusted: this.projectTrusted }),
+      settingsManager,
       sessionStartEvent: { type: 'session_start', reason: info.reason, ...(replaces && { previousSessionFile }) },
-      ...(await this.parts.modelOptions(info.host.model)),
+      ...start,
+      ...choice,
     })
     const session: OpenSession = (this.current = { id, pi: agent, loop: this.parts.follow(id, agent, mirror), title })
     await session.loop.sync({ ...info.host, model: undefined })
+    if (choice) await this.parts.announceModel(id, agent)
+    if (imports && !agent.messages.some(({ role }) => role === 'system')) applyDefaultTools(agent)
     agent.subscribe(event => {
       if (event.type === 'turn_start') renewQuotas()
       if (event.type !== 'session_info_changed' || !event.name || event.name === session.title) return

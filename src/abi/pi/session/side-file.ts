@@ -37,7 +37,7 @@ export function sessionIdOf(home: string, path: string): string | undefined {
 const lineSchema = z
   .object({
     type: z.string(),
-    id: z.string(),
+    id: z.string().optional(),
     message: z
       .object({ role: z.string().min(1) })
       .optional()
@@ -45,10 +45,11 @@ const lineSchema = z
   })
   .refine(({ type, message }) => type !== 'message' || message)
 
-function parseLine(line: string): Pi.FileEntry | undefined {
+/** Entries have had ids since the second version of Pi's format. */
+function parseLine(line: string, needsId: boolean): Pi.FileEntry | undefined {
   try {
     const value: unknown = JSON.parse(line)
-    return lineSchema.parse(value) && (value as Pi.FileEntry)
+    return lineSchema.parse(value).id !== undefined || !needsId ? (value as Pi.FileEntry) : undefined
   } catch {
     return undefined
   }
@@ -81,15 +82,14 @@ function writing<T>(file: string, work: () => T): T {
 const imagesBeside = (file: string): ImageFolder => new ImageFolder(join(dirname(file), 'images'))
 
 /** Images that the file holds itself are moved out as they are read, so that they are never all in memory. */
-async function read(file: string) {
-  const images = imagesBeside(file)
+async function read(file: string, images = imagesBeside(file), needsIds = true) {
   const values: (Pi.FileEntry | undefined)[] = []
   let [first, last, heldImages] = [undefined as string | undefined, '', false]
   for await (last of existsSync(file) ? linesOf(file) : []) {
     first ??= last
     // Trimming takes a byte order mark too, which Pi's own reader does not.
     if (!last.trim()) continue
-    const value = parseLine(last.trim())
+    const value = parseLine(last.trim(), needsIds)
     heldImages ||= value !== undefined && hasImages(value)
     values.push(value && writing(file, () => images.store(value)))
   }
@@ -152,6 +152,27 @@ function inherited(entries: Entry[], keys: string[]): Entry[] {
   return end < 0 ? entries : entries.slice(0, end)
 }
 
+/** Reads a session file of any version of Pi's, and leaves it as it is. */
+export async function readSessionFile(
+  file: string,
+  home: string,
+): Promise<Omit<Awaited<ReturnType<typeof read>>, 'isReady'>> {
+  const images = imagesBeside(sideFileOf(home, ''))
+  const { header, entries, damagedLines } = await read(file, images, false)
+  if (header) pi.migrateSessionEntries([header, ...entries])
+  for (const entry of entries) images.restore(entry)
+  return { header, entries: rechain(entries), damagedLines }
+}
+
+export function createSideFile(
+  { home, id, cwd }: { home: string; id: string; cwd: string },
+  { entries, parentSession }: Seed,
+): void {
+  const timestamp = new Date().toISOString()
+  const header = { type: 'session', version: pi.CURRENT_SESSION_VERSION, id, timestamp, cwd, parentSession }
+  write(sideFileOf(home, id), [{ ...header, pi2dsh: VERSION } as Pi.SessionHeader, ...rechain(entries)])
+}
+
 /** Opens the session's side file, after creating or repairing it. */
 export async function openSideFile(
   { channel, home, cwd }: { channel: DshChannel; home: string; cwd: string },
@@ -176,9 +197,8 @@ export async function openSideFile(
     const parentSession = seed?.parentSession ?? (info.parent && sideFileOf(home, info.parent))
     const first =
       isNew && (seed?.entries ?? (parentSession && inherited((await read(parentSession)).entries, info.keys)))
-    const timestamp = new Date().toISOString()
-    const fresh = { type: 'session', version: pi.CURRENT_SESSION_VERSION, id: info.id, timestamp, cwd, parentSession }
-    write(file, [header ?? ({ ...fresh, pi2dsh: VERSION } as Pi.SessionHeader), ...rechain(first || entries)])
+    if (header) write(file, [header, ...rechain(entries)])
+    else createSideFile({ home, id: info.id, cwd }, { entries: first || entries, parentSession })
   }
   const manager = pi.SessionManager.open(file, dirname(file), cwd)
   for (const entry of manager.getEntries()) imagesBeside(file).restore(entry)

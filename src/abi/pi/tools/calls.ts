@@ -21,6 +21,7 @@ import type { NativeTools } from './native-tools.ts'
 import { type CallRights, ESCALATION_KEYS, takesEscalation } from '../../protocol/rights.ts'
 import { asAgent } from '../process/checked-call.ts'
 import { keepDetails } from './details.ts'
+import { shellEnv } from './shell-env.ts'
 
 type Result = PiAgent.AgentToolResult<unknown>
 
@@ -213,7 +214,15 @@ export class Calls {
         // The result of a detached call goes to a program or another agent, where no edit could follow it.
         const checksResult = this.detached.has(call.ticket) || this.checksResults()
         const { movedTo } = this.directory
-        call.verdict.resolve({ allowed: true, name: tool.name, arguments: args as Arguments, checksResult, movedTo })
+        const env = native ? shellEnv(tool.name, this.session) : undefined
+        call.verdict.resolve({
+          allowed: true,
+          name: tool.name,
+          arguments: args as Arguments,
+          checksResult,
+          movedTo,
+          env,
+        })
         const instruction = await call.instruction.promise
         if ('result' in instruction) return { ...instruction.result, details: undefined } as Result
         const signal = AbortSignal.any(runSignal ? [runSignal, instruction.signal] : [instruction.signal])

@@ -12,6 +12,7 @@ import { runTool } from '../sandbox/rights.ts'
 import type { CallRights } from '../../protocol/rights.ts'
 import type { DshChannel } from '../process/channel.ts'
 import type { Resources } from '../loader/resources.ts'
+import { shellEnv } from './shell-env.ts'
 
 /** Pi's own definitions give packages the schemas that they expect under these names. */
 const PI_DEFINITIONS: Record<string, ((cwd: string) => unknown) | undefined> = {
@@ -199,7 +200,7 @@ export class NativeTools {
       ...(changesDirectory(name) && { executionMode: 'sequential' }),
       // Reached through `ctx.executeTool` only. DSH runs the model's calls itself.
       execute: async (id, args, signal) => {
-        const call = this.nested(id, name, args)
+        const call = { ...this.nested(id, name, args), env: shellEnv(name, this.session) }
         const result = await this.parts.channel.call.runNative(this.id, call, signal ?? new AbortController().signal)
         return { ...result, details: undefined } as Pi.AgentToolResult<unknown>
       },

@@ -38,6 +38,21 @@ const resume: SessionPort['resume'] = async (web, { sessionId }) => {
   if (error) throw error
 }
 
+interface Persistence {
+  create(
+    header: object,
+    options: { inheritedEventCount: number },
+  ): Promise<{ append(events: readonly object[]): Promise<void>; close(): Promise<void> }>
+}
+
+/** `prepare` checks the events, as DSH does whenever it opens a log. */
+const store: SessionPort['store'] = async (ctx, id, start) => {
+  const session = (ctx.get('sessions') as unknown as { prepare(id: string, start: object): Session }).prepare(id, start)
+  const persistence = ctx.get('sessionPersistence') as unknown as Persistence
+  const log = await persistence.create(session.header, { inheritedEventCount: 0 })
+  await log.append(snapshotEvents(session)).finally(() => log.close())
+}
+
 export const dsh02: Port = {
   agents: {
     onStart: (ctx, listener) =>
@@ -54,7 +69,7 @@ export const dsh02: Port = {
     fromHost,
     promptChange: promptInMessages,
   },
-  sessions: { web: controllerSessions, resume, forkPoint: (_turnEnd, last) => last, forkOf: seededFork },
+  sessions: { web: controllerSessions, resume, store, forkPoint: (_turnEnd, last) => last, forkOf: seededFork },
   children: {
     lineage: childLineage,
     announce(parent, { session: { header } }, label) {

@@ -49,6 +49,8 @@ export interface SessionPort {
   resume(web: WebSessions, place: SessionPlace): Promise<unknown>
   /** The `atSeq` of a fork that keeps the log up to `last`, which is `turnEnd` or comes between that and the next turn. */
   forkPoint(turnEnd: number, last: number): number
+  /** Writes a new session's log, without starting an agent. Absent before 0.2. */
+  store?(ctx: Context, id: SessionId, start: { seed: object[]; meta: object }): Promise<void>
   /** What makes a new agent a fork of `parent` that begins with `seed`. */
   forkOf(parent: Session, seed: readonly SessionEvent[]): Pick<CreateAgentOptions, 'seed' | 'meta'>
 }

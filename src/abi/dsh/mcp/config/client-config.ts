@@ -5,9 +5,9 @@ import { basename, resolve } from 'node:path'
 import { parseEnv } from 'node:util'
 import type { Pi } from '../../../../vendor/types.ts'
 import { expandHome } from '../../../common/home.ts'
-import { isRecord } from './dialects.ts'
 import { isRemote, type ServerEntry } from './entry.ts'
 import { expandArgument, expandUrl, expandValue, type Environment } from './references.ts'
+import { isObject } from '../../../common/json.ts'
 
 type Address = { command: string; args: string[]; cwd: string } | { url: string }
 
@@ -123,7 +123,7 @@ export function piConfig(entry: ServerEntry, env: Environment, cwd: string): Pi.
     timeout: timeoutMs(entry) / 1000,
     // Other clients give `oauth` a boolean and `auth` a word, where Pi finds out by itself.
     ...(typeof oauth === 'object' && { oauth }),
-    ...(isRecord(auth) && { auth }),
+    ...(isObject(auth) && { auth }),
     ...((hasAuthorization(entry) || tokenOf(entry)) && { headers: { Authorization: '' } }),
   } as Pi.McpServerConfig
 }

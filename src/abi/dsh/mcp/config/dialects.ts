@@ -1,13 +1,7 @@
 /** Reads the shapes in which other programs write an MCP file. */
+import { keyIn } from '../../../common/json.ts'
 
 type Fields = Record<string, unknown>
-
-export const isRecord = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
-
-/** Files are typed by hand, so a key counts in any letter case. Gives it as it is written. */
-export const keyIn = (value: unknown, wanted: string): string | undefined =>
-  Object.keys(isRecord(value) ? value : {}).find(key => key.trim().toLowerCase() === wanted.toLowerCase())
 
 /** Where Pi, Claude Code and Cursor; then VS Code and its settings, OpenCode and Zed keep their servers. */
 const TABLES = [['mcpServers'], ['mcp-servers'], ['servers'], ['mcp', 'servers'], ['mcp'], ['context_servers']]

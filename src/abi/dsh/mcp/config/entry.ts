@@ -1,6 +1,7 @@
 /** One entry of an `mcpServers` object, with the fields that Pi and other MCP clients write. */
 import * as z from 'zod'
-import { inPiWords, isRecord } from './dialects.ts'
+import { inPiWords } from './dialects.ts'
+import { isObject } from '../../../common/json.ts'
 
 const word = <const T extends string[]>(...values: T) => z.string().trim().toLowerCase().pipe(z.enum(values))
 const text = z.union([z.string(), z.number(), z.boolean()], 'expected a string').transform(String)
@@ -58,7 +59,7 @@ export interface Server {
 /** Throws a message that names the field and never repeats its value. `disabled` is folded into `enabled`. */
 export function parseEntry(value: unknown): Pick<Server, 'entry' | 'unused'> {
   const known = Object.keys(fields.shape)
-  const given = isRecord(value) ? inPiWords(value, known) : value
+  const given = isObject(value) ? inPiWords(value, known) : value
   const parsed = fields.safeParse(given)
   if (!parsed.success) {
     throw new Error(

@@ -1,9 +1,10 @@
 /** Pi's MCP files, merged into one list of servers. */
 import { readFile } from 'node:fs/promises'
 import type { ParseError } from 'jsonc-parser'
-import { hasAddress, isRecord, keyIn, tablesIn } from './dialects.ts'
+import { hasAddress, tablesIn } from './dialects.ts'
 import { parseEntry, serverKey, serverLabel, type Server } from './entry.ts'
 import { literalSecrets } from './secrets.ts'
+import { isObject, keyIn } from '../../../common/json.ts'
 
 export interface Layers {
   /** Switched-off servers are included, because they still outrank a registered server of that name. */
@@ -25,7 +26,7 @@ export async function readMcpFile(path: string): Promise<{ text: string; file: R
     const line = text.slice(0, errors[0].offset).split(/\r\n?|\n/).length
     throw new Error(`it is not UTF-8 JSON (${printParseErrorCode(errors[0].error)} on line ${line})`)
   }
-  if (!isRecord(file)) throw new Error('it must hold an object with an "mcpServers" object')
+  if (!isObject(file)) throw new Error('it must hold an object with an "mcpServers" object')
   return { text, file }
 }
 
@@ -35,11 +36,11 @@ function entriesOf(file: Record<string, unknown>): { path: string[]; value: unkn
   const tables = tablesIn(file)
   const stray =
     tables.length === 0 &&
-    Object.keys(file).find(key => isRecord(file[key]) && Object.values(file[key]).some(hasAddress))
+    Object.keys(file).find(key => isObject(file[key]) && Object.values(file[key]).some(hasAddress))
   if (stray) throw new Error(`its servers are under ${JSON.stringify(stray)}; rename that key to "mcpServers"`)
   return tables.flatMap(({ path, table }) => {
-    if (!isRecord(table)) throw new Error(`"${path.join('.')}" must be an object, with each server under its name`)
-    const entries = Object.entries(table).filter(([, value]) => (path.length > 0 ? value !== null : isRecord(value)))
+    if (!isObject(table)) throw new Error(`"${path.join('.')}" must be an object, with each server under its name`)
+    const entries = Object.entries(table).filter(([, value]) => (path.length > 0 ? value !== null : isObject(value)))
     return entries.map(([name, value]) => ({ path: [...path, name], value }))
   })
 }
@@ -66,7 +67,7 @@ export async function readLayers(user: string[], project: string[] = []): Promis
       for (const { path, value } of entriesOf(file)) {
         const name = path.at(-1)!.trim()
         try {
-          if (!user.includes(source) && isRecord(parseEntry(value).entry.auth))
+          if (!user.includes(source) && isObject(parseEntry(value).entry.auth))
             throw new Error("auth sends one of your logins to its url, so a project's file may not have it")
           servers.set(serverKey(name), define(name, { file: source, path }, value, servers.get(serverKey(name))))
         } catch (error) {

@@ -1,7 +1,7 @@
 /** Turns a server on or off in the file that has the last word on it, and keeps the rest of that file as it is. */
 import { realpathSync, statSync } from 'node:fs'
 import { replaceFile } from '../../../common/replace.ts'
-import { keyIn } from './dialects.ts'
+import { keyIn } from '../../../common/json.ts'
 import type { Server } from './entry.ts'
 import { readMcpFile } from './layers.ts'
 

@@ -2,14 +2,12 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-client-connection'
 import * as z from 'zod'
-import { pluginRoot, pluginVersion } from '../../../../vendor/manifest.ts'
-import { PI_VERSION } from '../../../../vendor/locate.ts'
+import { pluginRoot } from '../../../../vendor/manifest.ts'
 import { messageOf } from '../../../protocol/channel.ts'
-import type { CardId, Overview, PageApi } from '../../../protocol/ui.ts'
+import type { CardId, PageApi } from '../../../protocol/ui.ts'
 import type { Displays } from './displays.ts'
 import type { PageHealth } from './health.ts'
 import { browserModules } from './modules.ts'
-import type { Problems } from '../../process/problems.ts'
 import type { Sessions } from '../../session/sessions.ts'
 import type { Work } from '../../work/work.ts'
 import { flowRequest } from './flows.ts'
@@ -52,16 +50,6 @@ export type Endpoints = {
   [Name in keyof PageApi]: (payload: unknown, signal: AbortSignal) => Promise<ReturnType<PageApi[Name]>>
 }
 
-export async function overviewOf(sessions: Sessions, { all: problems }: Problems): Promise<Overview> {
-  const packages = sessions.packagesOf()
-  return {
-    pluginVersion,
-    piVersion: PI_VERSION,
-    packages: packages.map(({ name, version, source, sandbox }) => ({ name, version, source, sandbox })),
-    problems: problems.map(({ package: subject, message, severity }) => ({ subject, text: message, severity })),
-  }
-}
-
 function loginService<Name extends 'pi2dshLogins' | 'pi2dshSignIn'>(ctx: Context, name: Name): Context[Name] {
   const service = ctx.get(name)
   if (!service) throw new Error('Signing in needs the pi2dsh-login row, which is not running.')
@@ -73,12 +61,11 @@ interface Parts {
   health: PageHealth
   sessions: Sessions
   work: Work
-  overview: Endpoints['overview']
   /** Those of other features. */
   more: Partial<Endpoints>
 }
 
-export function serveEndpoints(ctx: Context, { displays, health, sessions, work, overview, more }: Parts): void {
+export function serveEndpoints(ctx: Context, { displays, health, sessions, work, more }: Parts): void {
   const unloaded = new AbortController()
   ctx.effect(() => () => unloaded.abort())
   const endpoints: Partial<Endpoints> = {
@@ -88,7 +75,6 @@ export function serveEndpoints(ctx: Context, { displays, health, sessions, work,
       health.recover()
       return browserModules(pluginRoot)
     },
-    overview,
     async logins(payload) {
       const { signOut, check } = loginsRequest.parse(payload)
       if (signOut) await loginService(ctx, 'pi2dshSignIn').signOut(signOut)

@@ -41,14 +41,13 @@ export function installPage(
   ctx.inject(['connection', 'webServer'], scope =>
     use(displays =>
       import('./endpoints.ts')
-        .then(({ serveEndpoints, overviewOf }) =>
+        .then(({ serveEndpoints }) =>
           serveEndpoints(scope, {
             displays,
             health,
             sessions,
             work,
             more,
-            overview: () => overviewOf(sessions, problems),
           }),
         )
         .catch(error => health.fail(error)),

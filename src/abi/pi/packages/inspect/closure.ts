@@ -87,8 +87,13 @@ export class Closure {
       for (const { key, line } of uses) this.uses.push({ key, ...this.#locate(file, line) })
     } catch (error) {
       const { message, loc } = error as Error & { loc?: { line: number } }
-      const effect = atLoad ? 'the package probably does not load' : 'it was not inspected'
-      return this.#review(file, loc?.line ?? 1, `cannot be parsed, so ${effect}: ${message}`)
+      const effect = atLoad ? 'the package does not load' : 'it was not inspected'
+      const level = atLoad ? 'blocks' : 'review'
+      return void this.findings.push({
+        level,
+        ...this.#locate(file, loc?.line ?? 1),
+        message: `cannot be parsed, so ${effect}: ${message}`,
+      })
     }
     for (const reference of references) {
       if (this.#own.has(file) || reference.kind === 'static') this.#follow(file, reference, atLoad)

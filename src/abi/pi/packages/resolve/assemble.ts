@@ -1,6 +1,8 @@
 /** Turns lists of entries into packages that are ready to load, and remembers which installs this process runs. */
-import { basename } from 'node:path'
-import type { Problem, ResolvedPackage, Unresolved } from '../../../protocol/packages.ts'
+import { existsSync, readdirSync, realpathSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { basename, join } from 'node:path'
+import { isEnabled, type Problem, type ResolvedPackage, type Unresolved } from '../../../protocol/packages.ts'
 import type { Item } from '../sources/entries.ts'
 import type { LockLocation } from '../store/history.ts'
 import { providePins, settlePins, type Loaded, type PinOutcome } from '../store/pins.ts'
@@ -24,8 +26,6 @@ export interface PackagePlan {
   /** Resources that belong to no listed package. */
   loose: ResolvedPackage[]
   problems: Problem[]
-  /** False when some entry is unreadable. Its pin must then survive, so none is dropped. */
-  complete: boolean
 }
 
 interface LoadError {
@@ -37,13 +37,14 @@ interface LoadError {
 const running = new Map<string, { location: LockLocation; loads: (Loaded & { root: string })[] }>()
 
 export async function assemble(plan: PackagePlan, progress: Progress): Promise<Resolution> {
-  const { location, items, scope } = plan
+  const { location, scope } = plan
+  const items = plan.items.filter(({ filter }) => isEnabled(filter))
   const problems = [...plan.problems]
   const packages: ResolvedPackage[] = []
   const loads: (Loaded & { root: string })[] = []
   const turnedOff = new Set<string>()
   const requests = items.flatMap(item => item.request ?? [])
-  const outcomes = await providePins(location, requests, plan.complete, progress).catch((error: Error) => {
+  const outcomes = await providePins(location, requests, progress).catch((error: Error) => {
     const message = `${requests.length > 0 ? 'npm and git packages were not loaded: ' : ''}${error.message}`
     problems.push({ severity: requests.length > 0 ? 'error' : 'warning', message })
     return new Map<InstallRequest, PinOutcome>()
@@ -60,6 +61,7 @@ export async function assemble(plan: PackagePlan, progress: Progress): Promise<R
       const root = snapshot?.root ?? found
       const local = snapshot?.local ?? item.source.type === 'local'
       const resources = await findResources(root, item.filter, local)
+      const skipped = skippedNote(item, ready?.skippedScripts ?? [])
       const flaw = manifestFlaw(root)
       if (flaw) problems.push({ package: item.label, severity: 'error', message: `has a damaged manifest: ${flaw}` })
       const filteredOut =
@@ -68,18 +70,20 @@ export async function assemble(plan: PackagePlan, progress: Progress): Promise<R
       if (ready)
         loads.push({ id: item.source.id, installed: ready, root, failed: !hasContent(resources) && !filteredOut })
       if (hasContent(resources)) {
-        const notes = [note, snapshot?.note, skippedNote(item, ready?.skippedScripts ?? [])].filter(
-          each => each !== undefined,
-        )
+        const notes = [note, snapshot?.note, skipped].filter(each => each !== undefined)
         const identity = identify(root, snapshot?.name ?? fallbackName)
+        const unbuilt = ready && skipped ? unbuiltModules(ready.root, ready.skippedScripts) : []
+        const message = `its native code (${unbuilt.join(', ')}) is not built, so parts of it will fail: ${skipped}`
+        if (unbuilt.length > 0) problems.push({ package: identity.name, severity: 'warning', message })
+        const watch = item.filter.watch && ({ watch: true } as const)
         const lifted = item.filter.sandbox === false && ({ sandbox: false } as const)
-        packages.push({ ...identity, source: item.written, root, scope, ...resources, notes, ...lifted })
+        packages.push({ ...identity, source: item.written, root, scope, ...resources, notes, ...lifted, ...watch })
       } else if (!flaw && (item.kind === 'profile' || (!filteredOut && resources.themes.length === 0))) {
         // In Pi's own settings, a package of themes and one that is switched off are both ordinary.
         throw new Error(
           filteredOut
             ? 'has filters that leave no extension, skill or prompt; correct them or remove the entry'
-            : `has no extensions, skills or prompts (looked in ${root}); check that it is a Pi package`,
+            : `has no extensions, skills or prompts (looked in ${root}); ${skipped ? `a script may build them, but ${skipped}` : 'check that it is a Pi package'}`,
         )
       }
     } catch (error) {
@@ -89,13 +93,28 @@ export async function assemble(plan: PackagePlan, progress: Progress): Promise<R
   running.set(location.lockFile, { location, loads })
 
   const listed = new Set(packages.flatMap(each => each.extensions))
-  packages.push(...plan.loose.filter(each => !each.extensions.some(path => listed.has(path))))
+  const off = new Set(plan.items.flatMap(({ filter, root }) => (isEnabled(filter) ? [] : root)))
+  packages.push(
+    ...plan.loose.filter(each => !off.has(realpathSync(each.root)) && !each.extensions.some(path => listed.has(path))),
+  )
   // A filter that leaves nothing is the user's way to turn a package off.
   const lost = items.filter(
     ({ written, label }) => !packages.some(({ source }) => source === written) && !turnedOff.has(label),
   )
   const unresolved = [...plan.unplanned, ...lost.map(({ written }) => written)].map(source => ({ scope, source }))
   return { packages, problems, unresolved }
+}
+
+/** Of the packages whose scripts were skipped, those that compile native code and have none. */
+function unbuiltModules(root: string, skipped: string[]): string[] {
+  return skipped.filter(name => {
+    const folders = [
+      root,
+      ...(createRequire(join(root, 'x')).resolve.paths(name) ?? []).map(modules => join(modules, name)),
+    ]
+    const folder = folders.find(each => existsSync(join(each, 'binding.gyp')) && identify(each).name === name)
+    return folder && !readdirSync(folder, { recursive: true }).some(file => String(file).endsWith('.node'))
+  })
 }
 
 function skippedNote({ written, kind }: Item, skipped: string[]): string | undefined {

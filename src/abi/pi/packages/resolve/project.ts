@@ -3,24 +3,32 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { pi } from '../../../../vendor/pi.ts'
 import { shortHash } from '../../../common/short-hash.ts'
-import { LOCK_FILE, type Places } from '../../../protocol/packages.ts'
+import { isEnabled, LOCK_FILE } from '../../../protocol/packages.ts'
 import { assemble, type PackagePlan, type Resolution } from './assemble.ts'
 import { planItems } from '../sources/entries.ts'
 import { readPiFolder } from '../sources/pi-settings.ts'
 import { planProfile, type ResolveOptions } from './resolve.ts'
+import { fingerprint, readLock } from '../store/lock.ts'
 
-/** A project's pins are kept with the store, so that opening a project never changes its files. */
-export async function planProject(cwd: string, places: Places): Promise<PackagePlan> {
+/** Where `/pi lock` puts a project's pins. */
+export const sharedLockOf = (cwd: string): string => join(cwd, pi.CONFIG_DIR_NAME, LOCK_FILE)
+
+/** Until it has a lock file, a project's pins are kept with the store, so that opening it never adds a file to it. */
+export async function planProject(
+  cwd: string,
+  { places, frozen = false }: ResolveOptions,
+  shared = frozen || existsSync(sharedLockOf(cwd)),
+): Promise<PackagePlan> {
   const folder = await readPiFolder(join(cwd, pi.CONFIG_DIR_NAME), 'project')
-  const { items, problems, unplanned } = await planItems([folder.listing])
+  const { items, problems, unplanned } = await planItems([{ ...folder.listing, pinnedOnly: shared }])
+  const lockFile = shared ? sharedLockOf(cwd) : join(places.home, 'projects', shortHash(cwd), LOCK_FILE)
   return {
-    location: { ...places, owner: cwd, lockFile: join(places.home, 'projects', shortHash(cwd), LOCK_FILE) },
+    location: { ...places, owner: cwd, lockFile, frozen },
     scope: 'project',
     items,
     unplanned: folder.problems.length > 0 ? [...unplanned, undefined] : unplanned,
     loose: folder.loose,
     problems: [...problems, ...folder.problems],
-    complete: unplanned.length === 0 && folder.problems.length === 0,
   }
 }
 
@@ -29,16 +37,21 @@ export async function planProject(cwd: string, places: Places): Promise<PackageP
  * it has loaded already, since it had a say in that trust.
  */
 export async function resolveProject(options: ResolveOptions & { cwd: string }): Promise<Resolution> {
-  const plan = await planProject(options.cwd, options.places)
+  const plan = await planProject(options.cwd, options)
   const { items, loose, problems, location } = plan
-  if (items.length + loose.length + problems.length === 0 && !existsSync(location.lockFile))
-    return { packages: [], problems, unresolved: [] }
-  if (items.length + loose.length > 0) {
-    const user = await planProfile(options)
-    const roots = new Set([...user.items, ...user.loose].map(each => each.root))
-    const ids = new Set(user.items.map(item => item.source.id))
-    plan.items = plan.items.filter(({ source, root }) => !ids.has(source.id) && !(root && roots.has(root)))
-    plan.loose = plan.loose.filter(({ root }) => !roots.has(root))
-  }
+  if (items.length + loose.length + problems.length === 0) return { packages: [], problems, unresolved: [] }
+  const user = await planProfile(options)
+  const roots = new Set([...user.items, ...user.loose].map(each => each.root))
+  plan.loose = loose.filter(({ root }) => !roots.has(root))
+  plan.items = items.filter(({ source, root, label }) => {
+    const own = user.items.find(item => item.source.id === source.id)
+    if (own && isEnabled(own.filter) && location.lockFile === sharedLockOf(options.cwd) && source.type !== 'local') {
+      const [mine, theirs] = [user.location, location].map(({ lockFile }) => readLock(lockFile)[source.id])
+      const message = `runs from ${own.label}, and not as the project pins it; remove your own entry to run what the others run`
+      if (theirs && (!mine || fingerprint(mine) !== fingerprint(theirs)))
+        problems.push({ package: label, severity: location.frozen ? 'error' : 'warning', message })
+    }
+    return !own && !(root && roots.has(root))
+  })
   return assemble(plan, options.progress)
 }

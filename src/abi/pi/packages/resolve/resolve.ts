@@ -1,15 +1,14 @@
 /** Resolves `piPackages`, and the user's Pi set-up when asked, to packages on disk. */
 import { join } from 'node:path'
 import { pi } from '../../../../vendor/pi.ts'
-import { LOCK_FILE, type PackageEntry, type Places } from '../../../protocol/packages.ts'
+import { type Answer, LOCK_FILE, type PackageEntry, type Places } from '../../../protocol/packages.ts'
 import { assemble, type PackagePlan, type Resolution } from './assemble.ts'
 import { planItems, type Listing } from '../sources/entries.ts'
 import { readPiFolder } from '../sources/pi-settings.ts'
 
 export interface ResolveOptions {
   entries: PackageEntry[]
-  /** Entries may be missing, so no pin is dropped. */
-  partial?: boolean
+  frozen?: boolean
   places: Places
   importPiSettings: boolean
   /** Called only for work that takes some seconds. */
@@ -18,29 +17,29 @@ export interface ResolveOptions {
 
 export type CommandOptions = ResolveOptions & { cwd: string; signal: AbortSignal }
 
-export interface CommandResult {
-  text: string
+export interface CommandResult extends Answer {
   /** Whether running processes now hold outdated packages. */
   reload?: boolean
 }
 
 export async function planProfile({
   entries,
-  partial,
+  frozen = false,
   places,
   importPiSettings,
 }: ResolveOptions): Promise<PackagePlan> {
   const own: Listing = { name: 'piPackages', entries, base: places.profile, kind: 'profile' }
   const imported = importPiSettings ? await readPiFolder(pi.getAgentDir(), 'user') : undefined
-  const { items, problems, unplanned } = await planItems(imported ? [own, imported.listing] : [own])
+  const { items, problems, unplanned } = await planItems(
+    [own, ...(imported ? [imported.listing] : [])].map(listing => ({ ...listing, pinnedOnly: frozen })),
+  )
   return {
-    location: { ...places, owner: places.profile, lockFile: join(places.profile, LOCK_FILE) },
+    location: { ...places, owner: places.profile, lockFile: join(places.profile, LOCK_FILE), frozen },
     scope: 'user',
     items,
     unplanned: imported?.problems.length ? [...unplanned, undefined] : unplanned,
     loose: imported?.loose ?? [],
     problems: [...problems, ...(imported?.problems ?? [])],
-    complete: unplanned.length === 0 && !partial && !imported?.problems.length,
   }
 }
 

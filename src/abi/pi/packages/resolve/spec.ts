@@ -19,13 +19,16 @@ export interface Spec {
   origin: string
 }
 
+/** A relative path starts at the profile, as in `piPackages`, but whoever types one may mean the session's folder. */
+export function typedSource(text: string, { places, cwd }: Pick<CommandOptions, 'places' | 'cwd'>): Source {
+  const source = parseSource(text, places.profile)
+  const inSession = source.type === 'local' && !existsSync(source.path) && existsSync(absolutePath(text, cwd))
+  return inSession ? parseSource(text, cwd, false) : source
+}
+
 export async function resolveSpec(text: string, options: CommandOptions): Promise<Spec> {
   const { profile } = options.places
-  let source = parseSource(text, profile)
-  // A relative path starts at the profile, as in `piPackages`, but whoever types one may mean the session's folder.
-  if (source.type === 'local' && !existsSync(source.path) && existsSync(absolutePath(text, options.cwd))) {
-    source = parseSource(text, options.cwd, false)
-  }
+  const source = typedSource(text, options)
   const name = source.type === 'git' ? basename(source.path) : undefined
   const { location, items } = await planProfile(options)
   const listed = items.find(item => item.source.canonical === source.canonical)

@@ -1,7 +1,7 @@
 /** Decides where each listed package comes from, without touching the network. */
 import { existsSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
-import type { PackageEntry, Problem } from '../../../protocol/packages.ts'
+import { isEnabled, type PackageEntry, type Problem } from '../../../protocol/packages.ts'
 import { readManifest } from './manifest.ts'
 import type { Filter } from './resources.ts'
 import { withoutCredentials } from '../../../common/url-credentials.ts'
@@ -16,6 +16,8 @@ export interface Listing {
   base: string
   /** A `profile` knows bare npm names. Each kind keeps its own installs in its own layout under `base`. */
   kind: 'profile' | 'pi'
+  /** Only a pin says what runs, so copies that others have installed are passed over. */
+  pinnedOnly?: boolean
 }
 
 export interface Item {
@@ -23,7 +25,7 @@ export interface Item {
   /** The source as written, without credentials. */
   written: string
   source: Source
-  filter: Filter & Pick<PackageEntry, 'sandbox'>
+  filter: Filter & PackageEntry
   kind: Listing['kind']
   /** Set when the files are already on disk, outside the store. */
   root?: string
@@ -31,7 +33,7 @@ export interface Item {
   request?: InstallRequest
 }
 
-/** One item for each distinct package. `unplanned` has the sources that could not be understood or found. */
+/** One item for each distinct package, those that are off too. `unplanned` has the sources that could not be understood or found. */
 export async function planItems(
   listings: Listing[],
 ): Promise<{ items: Item[]; problems: Problem[]; unplanned: string[] }> {
@@ -45,7 +47,10 @@ export async function planItems(
       const label = `${listing.name}[${entry.index}] ${JSON.stringify(written)}`
       try {
         const source = parseSource(entry.source, listing.base, listing.kind === 'profile')
-        const root = await findOnDisk(source, listing)
+        // The files of a package that is off may be gone.
+        const root = await findOnDisk(source, listing).catch(error =>
+          isEnabled(entry) ? Promise.reject(error) : undefined,
+        )
         const first = items.find(item => item.source.id === source.id || (root && item.root === root))
         if (!first) {
           const request = root || source.type === 'local' ? undefined : { source, allowScripts: !!entry.allowScripts }
@@ -55,6 +60,7 @@ export async function planItems(
           problems.push({ package: label, severity: 'warning', message })
         }
       } catch (error) {
+        if (!isEnabled(entry)) continue
         unplanned.push(written)
         problems.push({ package: label, severity: 'error', message: (error as Error).message })
       }
@@ -66,12 +72,13 @@ export async function planItems(
 /** The files of a local source, or a copy that the profile or Pi has installed. Throws for a missing path. */
 export async function findOnDisk(
   source: Source,
-  { base, kind }: Pick<Listing, 'base' | 'kind'>,
+  { base, kind, pinnedOnly }: Pick<Listing, 'base' | 'kind' | 'pinnedOnly'>,
 ): Promise<string | undefined> {
   if (source.type === 'local') {
     if (existsSync(source.path)) return realpathSync(source.path)
     throw new Error(`was not found at ${source.path}; correct the path, or put npm: or git: before a package's address`)
   }
+  if (pinnedOnly) return undefined
   if (source.type === 'git') {
     const checkout = join(base, 'git', source.host, source.path)
     return kind === 'pi' && existsSync(checkout) ? realpathSync(checkout) : undefined

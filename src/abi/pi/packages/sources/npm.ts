@@ -132,6 +132,17 @@ export function downloadArchive(folder: string, spec: string, options: NpmOption
   return npm(folder, { manifest: {} }, args, options, output => join(folder, output.split('\n').at(-1)!))
 }
 
+/** Resolves to npm's list of what fits `terms`, as JSON. */
+export function searchRegistry(folder: string, terms: string[], options: NpmOptions): Promise<string> {
+  return npm(
+    folder,
+    { manifest: {} },
+    ['search', '--json', '--searchlimit=50', terms.join(' ')],
+    options,
+    output => output,
+  )
+}
+
 function readTree(folder: string): Tree {
   const packages = treeSchema.parse(readJson(join(folder, 'package-lock.json'))?.packages ?? {})
   delete packages['']

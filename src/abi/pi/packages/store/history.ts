@@ -12,6 +12,8 @@ export interface LockLocation {
   /** The location's claim lapses when this folder is gone. */
   owner: string
   lockFile: string
+  /** The lock file may not change, and only what it pins may run. */
+  frozen: boolean
 }
 
 /** `entry` is the one that it was installed for, from `signature`. */

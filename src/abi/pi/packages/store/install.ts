@@ -8,7 +8,8 @@ import { readManifest } from '../sources/manifest.ts'
 import type { Pin } from './lock.ts'
 import { installTree, runScripts, type NpmOptions, type Tree } from '../sources/npm.ts'
 import type { NpmSource, RemoteSource } from '../sources/source.ts'
-import { exclusively, folderName, markReady, openFolder, packageRoot, storePath, withScratch } from './store.ts'
+import { folderName, markReady, openFolder, packageRoot, storePath, withScratch } from './store.ts'
+import { exclusively } from '../../../common/exclusively.ts'
 
 /** Fills `folder` with `pinned`, else with what the source means now. No script runs. */
 export async function fetchSource(

@@ -58,7 +58,7 @@ export function readLock(file: string): Lock {
   return pins as Lock
 }
 
-/** With no pin left the file goes too, which tells DSH that a start has nothing to clean up. */
+/** With no pin left the file goes too. */
 export function writeLock(file: string, lock: Lock): void {
   if (Object.keys(lock).length === 0) return rmSync(file, { force: true })
   const sorted = Object.entries(lock).sort(([a], [b]) => (a < b ? -1 : 1))

@@ -5,7 +5,8 @@ import { readHistory, writeHistory, type History, type Installed, type LockLocat
 import { fingerprint, readLock, revision, writeLock, type Lock, type Pin } from './lock.ts'
 import { withProgress, type Progress } from './progress.ts'
 import type { InstallRequest, RemoteSource } from '../sources/source.ts'
-import { exclusively, folderName, isReady, openFolder, sweep } from './store.ts'
+import { folderName, isReady, openFolder, sweep } from './store.ts'
+import { exclusively } from '../../../common/exclusively.ts'
 
 export interface PinOutcome {
   ready?: Installed & { root: string; skippedScripts: string[] }
@@ -33,6 +34,11 @@ export function pinFor(lock: Lock, source: RemoteSource): Pin | undefined {
   return pin?.source === source.canonical ? pin : undefined
 }
 
+export function refuseIfFrozen({ frozen, lockFile }: LockLocation): void {
+  if (frozen)
+    throw new Error(`frozen is set, so ${lockFile} may not change; do this where the config lacks \`frozen: true\``)
+}
+
 function readPinFiles(location: LockLocation): PinFiles {
   return { lock: readLock(location.lockFile), history: readHistory(location) }
 }
@@ -45,6 +51,7 @@ function edit<T>(location: LockLocation, change: (files: PinFiles, save: () => v
     const save = () => {
       writeHistory(location, files.history)
       if (JSON.stringify(files.lock) === saved) return
+      refuseIfFrozen(location)
       try {
         writeLock(location.lockFile, files.lock)
       } catch (cause) {
@@ -74,7 +81,13 @@ function lookUp(location: LockLocation, request: InstallRequest, { lock, history
   const entry = signature(request)
   const record = (history[id] ??= {})
   const { good, rejected } = record
-  if (good && rejected?.entry === entry && lock[id] && fingerprint(lock[id]) === fingerprint(good.pin)) {
+  if (
+    !location.frozen &&
+    good &&
+    rejected?.entry === entry &&
+    lock[id] &&
+    fingerprint(lock[id]) === fingerprint(good.pin)
+  ) {
     const ready = open(location, request, good)
     const message = `${rejected.revision} did not load, so the previous version, ${revision(good.pin)}, is in use; /pi update tries again${rejected.reason ? `. The cause: ${rejected.reason}` : ''}`
     // An entry that asks for something else stays wrong until it is edited. A failed update is told once.
@@ -110,27 +123,27 @@ async function installAndPin(
 
 /**
  * One outcome for each request. With nothing missing it takes no lock and starts no program.
- * When `complete`, the requests are all that the location lists, and other pins are dropped. Throws if the lock is damaged.
+ * The pins of other packages stay, since an entry may be gone only for a while. Throws if the lock is damaged.
  */
 export async function providePins(
   location: LockLocation,
   requests: InstallRequest[],
-  complete: boolean,
   progress: Progress,
 ): Promise<Map<InstallRequest, PinOutcome>> {
   const outcomes = new Map<InstallRequest, PinOutcome>()
-  const survey = (files: PinFiles) => {
-    for (const id of complete ? Object.keys({ ...files.lock, ...files.history }) : []) {
-      if (requests.some(request => request.source.id === id)) continue
-      delete files.lock[id]
-      delete files.history[id]
-    }
-    return requests.filter(request => {
-      const outcome = lookUp(location, request, files)
+  const unpinned: PinOutcome = {
+    problem: {
+      severity: 'error',
+      message: `has no pin in ${location.lockFile}, and frozen is set; pin it where the config lacks \`frozen: true\`, and copy that file`,
+    },
+  }
+  const survey = (files: PinFiles) =>
+    requests.filter(request => {
+      const outcome =
+        location.frozen && !pinFor(files.lock, request.source) ? unpinned : lookUp(location, request, files)
       if (outcome) outcomes.set(request, outcome)
       return !outcome
     })
-  }
   const files = readPinFiles(location)
   const before = JSON.stringify(files)
   const missing = survey(files)
@@ -148,7 +161,7 @@ export async function providePins(
           } catch (error) {
             if (pinned) fresh.lock[id] = pinned
             else delete fresh.lock[id]
-            const ready = open(location, request, fresh.history[id]?.good)
+            const ready = location.frozen ? undefined : open(location, request, fresh.history[id]?.good)
             const fallback = ready ? `. The previous version, ${revision(ready.pin)}, is in use` : ''
             const message = `could not be installed: ${(error as Error).message}${fallback}`
             outcomes.set(request, { ready, problem: { severity: 'error', message } })
@@ -172,7 +185,13 @@ export interface Loaded {
 export async function settlePins(location: LockLocation, loads: Loaded[]): Promise<boolean> {
   const isNews = (history: History, { id, installed, failed }: Loaded) => {
     const { good } = history[id] ?? {}
-    if (failed) return good !== undefined && good.folder !== installed.folder && isReady(location.home, good.folder)
+    if (failed)
+      return (
+        !location.frozen &&
+        good !== undefined &&
+        good.folder !== installed.folder &&
+        isReady(location.home, good.folder)
+      )
     return good?.folder !== installed.folder || good.entry !== installed.entry
   }
   const known = readHistory(location)
@@ -212,6 +231,7 @@ export interface Move {
 
 /** Resolves each request afresh and pins the result. A request that fails keeps its pin. */
 export function movePins(location: LockLocation, requests: InstallRequest[], signal: AbortSignal): Promise<Move[]> {
+  refuseIfFrozen(location)
   return edit(location, async (files, save) => {
     const moves = requests.map((request): Move => ({ request, from: files.lock[request.source.id] }))
     await pLimit(PARALLEL_INSTALLS).map(moves, async move => {
@@ -227,4 +247,23 @@ export function movePins(location: LockLocation, requests: InstallRequest[], sig
     })
     return moves
   })
+}
+
+/** Gives `to` the pins that `from` has for `ids`, with what is known of them. */
+export function copyPins(from: LockLocation, to: LockLocation, ids: string[]): Promise<void> {
+  const given = readPinFiles(from)
+  return edit(to, ({ lock, history }) => {
+    for (const id of ids.filter(each => given.lock[each])) {
+      lock[id] = given.lock[id]!
+      history[id] = { ...history[id], ...given.history[id], rejected: undefined }
+    }
+  })
+}
+
+export async function dropPin(location: LockLocation, id: string): Promise<void> {
+  await edit(location, ({ lock, history }) => {
+    delete lock[id]
+    delete history[id]
+  })
+  await sweep(location.home)
 }

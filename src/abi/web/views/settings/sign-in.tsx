@@ -1,8 +1,8 @@
 /** One login, step by step, in the page's own words and fields. */
 import { useEffect, useRef, useState } from 'react'
-import type { FlowRequest, FlowState } from '../../protocol/logins.ts'
-import type { Page } from '../state/page.ts'
-import { say, TextButton } from './controls.tsx'
+import type { FlowRequest, FlowState } from '../../../protocol/logins.ts'
+import type { Page } from '../../state/page.ts'
+import { say, TextButton } from '../controls.tsx'
 
 type Question = NonNullable<FlowState['question']>
 

@@ -1,9 +1,9 @@
 /** The logins with their states, in Settings and on the Models page, and the offer to sign in at a first run. */
 import { useCallback, useEffect, useState } from 'react'
 import { createPortal } from 'react-dom'
-import type { LoginInfo } from '../../protocol/logins.ts'
-import type { Page } from '../state/page.ts'
-import { type Phrase, say, TextButton } from './controls.tsx'
+import type { LoginInfo } from '../../../protocol/logins.ts'
+import type { Page } from '../../state/page.ts'
+import { type Phrase, say, TextButton } from '../controls.tsx'
 import { SignIn } from './sign-in.tsx'
 
 const STATES: Record<LoginInfo['state'], [dot: string, Phrase]> = {

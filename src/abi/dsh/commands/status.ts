@@ -1,0 +1,143 @@
+/** `/pi status`, as text and as data. */
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Context } from '@deepseek-ai/cordis'
+import * as z from 'zod'
+import { PI_VERSION } from '../../../vendor/locate.ts'
+import { pluginVersion } from '../../../vendor/manifest.ts'
+import { agentDir, PATCH_FILE } from '../../common/home.ts'
+import { readValid } from '../../common/json.ts'
+import { withoutCredentials } from '../../common/url-credentials.ts'
+import type { PackageStatus } from '../../protocol/api.ts'
+import { type Answer, isEnabled, type PackageEntry, type Places } from '../../protocol/packages.ts'
+import type { Overview, PackageRow } from '../../protocol/ui.ts'
+import { unreadablePatches } from '../compat/rows.ts'
+import type { Pool } from '../process/pool.ts'
+import { describeProblem, type Problems } from '../process/problems.ts'
+import type { SetAside } from '../process/set-aside.ts'
+import type { Halt } from '../safety/halt.ts'
+import type { Session } from '../session/session.ts'
+import type { Sessions } from '../session/sessions.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Events {
+    /** `/pi status` is being written. A feature may add lines about the session. */
+    'pi2dsh/status'(session: Session | undefined, lines: string[]): void
+  }
+}
+
+export interface StatusParts {
+  ctx: Context
+  pool: Pool
+  problems: Problems
+  setAside: SetAside
+  halt: Halt
+  sessions: Sessions
+  places: Places
+  entries: PackageEntry[]
+  importPiSettings: boolean
+}
+
+/** An install says something more often than this. */
+const PROGRESS_MS = 20_000
+
+/** The plugin itself makes Pi's folder, its login files and a device id. */
+function hasUsedPi(): boolean {
+  const settings = readValid(join(agentDir(), 'settings.json'), z.record(z.string(), z.unknown())) ?? {}
+  const own = ['extensions', 'skills', 'prompts', 'sessions', 'AGENTS.md', 'SYSTEM.md', 'APPEND_SYSTEM.md']
+  return Object.keys(settings).some(key => key !== 'deviceId') || own.some(name => existsSync(join(agentDir(), name)))
+}
+
+export function describePackage(status: PackageStatus, session: Session | undefined, setAside = false): string[] {
+  const command = (name: string): string => {
+    const dshName = session?.commandNames.entries().find(([, piName]) => piName === name)?.[0] ?? name
+    return dshName === name ? `/${name}` : `/${dshName} (Pi's /${name})`
+  }
+  const { name, version, scope, extensions, tools, commands, prompts, skills, events, notes, sandbox } = status
+  const flags = status.flags.map(flag => flag.name)
+  const lists = { tools, commands: commands.map(command), prompts: prompts.map(command), skills, events, flags }
+  const failure = extensions.failed > 0 && (setAside ? '(set aside)' : '(failed to load)')
+  const remarks = [
+    version,
+    scope === 'project' && '(from this project)',
+    sandbox === false && '(sandbox: false)',
+    failure,
+  ]
+  return [
+    [name, ...remarks].filter(Boolean).join(' '),
+    ...Object.entries(lists).flatMap(([kind, items]) => (items.length > 0 ? [`  ${kind}: ${items.join(', ')}`] : [])),
+    ...notes.map(note => `  note: ${note}`),
+  ]
+}
+
+/** As things are now, which may be before the packages have loaded. */
+export function overviewOf(parts: StatusParts, session: Session | undefined): Overview {
+  const { pool, problems, halt, sessions, places, entries, importPiSettings } = parts
+  const loaded = sessions.packagesOf(session)
+  const sources = entries.map(({ source }) => withoutCredentials(source))
+  const loading = !session?.contributions && !pool.contributions && !pool.startFailure && halt.mistakes.length === 0
+  const absent = entries.flatMap((entry, at): PackageRow[] => {
+    const source = sources[at]!
+    const state = !isEnabled(entry) ? 'disabled' : loading ? 'loading' : 'failed'
+    return loaded.some(each => each.source === source) ? [] : [{ name: source, source, state, listed: true }]
+  })
+  const present = loaded.map((status): PackageRow => ({
+    ...status,
+    state: status.extensions.failed > 0 ? 'failed' : 'running',
+    listed: sources.includes(status.source),
+  }))
+  const placeOf = ({ source, listed }: PackageRow): number => (listed ? sources.indexOf(source) : sources.length)
+  const all: Overview['problems'] = [
+    ...[...unreadablePatches(places), ...halt.mistakes].map(text => ({ text, severity: 'error' as const })),
+    ...problems.all.map(({ package: subject, message, severity }) => ({ subject, text: message, severity })),
+  ]
+  const packages = [...present, ...absent].sort((a, b) => placeOf(a) - placeOf(b))
+  return {
+    ok:
+      !halt.reason(session?.agent) &&
+      all.every(({ severity }) => severity !== 'error') &&
+      present.every(({ state }) => state === 'running'),
+    pluginVersion,
+    piVersion: PI_VERSION,
+    packages,
+    problems: all,
+    offersImport: !importPiSettings && halt.mistakes.length === 0 && hasUsedPi(),
+    progress: problems.doing && Date.now() - problems.doing.at < PROGRESS_MS ? problems.doing.line : undefined,
+  }
+}
+
+export async function status(
+  parts: StatusParts,
+  session: Session | undefined,
+): Promise<Answer<Overview> & { halted?: true }> {
+  await session?.ready()
+  const data = overviewOf(parts, session)
+  const [packages, problems] = [parts.sessions.packagesOf(session), parts.problems.all]
+  const lines = [`pi2dsh ${pluginVersion}, Pi ${PI_VERSION}`]
+  const paragraph = (...some: string[]): unknown => some.length > 0 && lines.push('', ...some)
+  paragraph(...unreadablePatches(parts.places).map(text => `error: ${text}`))
+  for (const pkg of packages) {
+    const own = problems.filter(problem => problem.package === pkg.name)
+    paragraph(
+      ...describePackage(pkg, session, parts.setAside.names.includes(pkg.name)),
+      ...own.map(({ severity, message }) => `  ${severity}: ${message}`),
+    )
+  }
+  paragraph(...data.packages.flatMap(({ name, state }) => (state === 'disabled' ? `${name} (disabled)` : [])))
+  if (data.packages.length === 0 && parts.halt.mistakes.length === 0)
+    paragraph(
+      `No package is loaded. Find one with /pi search <words>, and add it with /pi add <name>, or under piPackages in ${join(parts.places.profile, PATCH_FILE)}.`,
+    )
+  if (data.offersImport)
+    paragraph('Pi has been used on this machine. /pi import brings its packages, instructions and settings here.')
+  parts.ctx.emit('pi2dsh/status', session, lines)
+  const others = problems.filter(problem => !packages.some(({ name }) => name === problem.package))
+  paragraph(...others.map(problem => `${problem.severity}: ${describeProblem(problem)}`))
+  const halted = parts.halt.reason(session?.agent)
+  return {
+    text: [...(halted ? [halted, ''] : []), ...lines].join('\n'),
+    data,
+    failed: !data.ok,
+    ...(halted && { halted: true }),
+  }
+}

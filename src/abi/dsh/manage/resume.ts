@@ -1,0 +1,93 @@
+/** `/pi resume`, and a package's `switchSession` to a file: goes on with a Pi session as a new session of DSH's. */
+import { randomUUID } from 'node:crypto'
+import { resolve } from 'node:path'
+import type { Context } from '@deepseek-ai/cordis'
+import { expandHome } from '../../common/home.ts'
+import { toDshCalls } from '../../convert/native-tools.ts'
+import type { MessageItem, PastStep } from '../../protocol/sessions.ts'
+import type { Subcommands } from '../commands/pi-command.ts'
+import { toHostMessage } from '../compat/log.ts'
+import { planOpening } from '../compat/open-session.ts'
+import { canStoreSessions, type HeldStep, storePastSession } from '../compat/past-session.ts'
+import { profileOf } from '../compat/profile.ts'
+import { listTools } from '../compat/tools.ts'
+import type { Pool } from '../process/pool.ts'
+import type { Problems } from '../process/problems.ts'
+import type { ExtensionProcess } from '../process/process.ts'
+import { imagesOf } from '../session/images.ts'
+import type { Session } from '../session/session.ts'
+import type { Sessions } from '../session/sessions.ts'
+import { isPiTool } from '../tools/pi-tool.ts'
+
+interface Parts {
+  ctx: Context
+  pool: Pool
+  problems: Problems
+  sessions: Sessions
+}
+
+/** The model goes by its earlier calls, so they get the shape of the tools that it has now. */
+function withNativeCalls(message: MessageItem['message'], natives: ReadonlySet<string>): MessageItem['message'] {
+  if (message.role !== 'assistant') return message
+  const content = message.content.map(part => {
+    const calls = part.type === 'toolCall' ? toDshCalls(part, natives) : []
+    return calls.length === 1 && natives.has(calls[0]!.name) ? ({ ...part, ...calls[0] } as typeof part) : part
+  })
+  return { ...message, content }
+}
+
+async function importSession({ ctx, problems }: Parts, { channel }: ExtensionProcess, beside: Session, file: string) {
+  if (!canStoreSessions(ctx))
+    throw new Error(`going on with a Pi session file takes DSH 0.2, in a profile that stores sessions`)
+  const { agent, cwd } = beside
+  const id = `session-${randomUUID()}`
+  const steps: PastStep[] = []
+  const { title, damagedLines } = await channel.call.copySession(file, { id, cwd }, step => steps.push(step))
+  if (damagedLines > 0)
+    problems.alert({ severity: 'warning', message: `${damagedLines} unreadable line(s) of ${file} were left out` })
+  const natives = new Set(
+    listTools(ctx.tools, agent).flatMap(({ name }) => (isPiTool(ctx.tools.get(name, agent)) ? [] : name)),
+  )
+  const held: HeldStep[] = []
+  for (const { turn, step, items } of steps) {
+    // An input's key is its id.
+    const logged = items.map(({ key, message }) =>
+      toHostMessage(/^\d+\./.test(key) ? randomUUID() : key, withNativeCalls(message, natives), imagesOf(ctx)),
+    )
+    held.push({ turn, step, time: items[0]!.time, messages: await Promise.all(logged) })
+  }
+  await storePastSession(ctx, agent, id, { steps: held, title })
+  return { id, title, turns: steps.at(-1)?.turn ?? 0 }
+}
+
+export function installResume(parts: Parts): Subcommands {
+  const { ctx, pool, sessions } = parts
+  ctx.on('pi2dsh/process', running =>
+    running.channel.serve({
+      importSession: async (id, file) => (await importSession(parts, running, sessions.get(id)!, file)).id,
+    }),
+  )
+  return {
+    async resume(session, args, signal) {
+      if (!session) throw new Error('Open a session in the folder first.')
+      const typed = args.replace(/^(["'“])(.*)["'”]$/s, '$2')
+      const list = () => pool.withAny(({ channel }) => channel.call.packageCommand('resume', '', session.cwd, signal))
+      if (!typed) return list()
+      const file = /^\d+$/.test(typed)
+        ? ((await list()).data as { file: string }[])[Number(typed) - 1]?.file
+        : resolve(session.cwd, expandHome(typed))
+      if (!file) throw new Error('No session has that number; /pi resume lists them.')
+      const { id, title, turns } = await pool.withAny(running => importSession(parts, running, session, file))
+      const text = `Copied ${JSON.stringify(title ?? file)}, with ${turns} turn(s), into the session ${id}.`
+      if (profileOf(ctx) === 'headless')
+        return {
+          text: `${text}\nGo on with: dsh --profile headless --session-id ${id} "<task>"`,
+          data: { ok: true, sessionId: id },
+        }
+      await planOpening(ctx, session.agent, { reason: 'resume', id }).open()
+      await sessions.get(id)!.ready()
+      ctx.emit('pi2dsh/moved', session, sessions.get(id)!)
+      return { text, data: { ok: true, sessionId: id } }
+    },
+  }
+}

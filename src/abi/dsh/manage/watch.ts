@@ -1,0 +1,70 @@
+/** Follows the user's files while DSH runs: the packages whose entry has `watch`, and the YAML itself. */
+import { unwatchFile, watchFile } from 'node:fs'
+import type { Context } from '@deepseek-ai/cordis'
+import { patchPaths } from '../../common/home.ts'
+import type { Places } from '../../protocol/packages.ts'
+import { unreadablePatches } from '../compat/rows.ts'
+import type { Problems } from '../process/problems.ts'
+import type { Sessions } from '../session/sessions.ts'
+
+/** An editor saves in several steps, and a build writes several files. */
+const QUIET_MS = 200
+const YAML_POLL_MS = 1000
+
+/** A package may keep other files, such as its own state, in its folder. */
+const SOURCE = /(\.[cm]?[jt]sx?|\.md|package\.json)$/
+
+interface Parts {
+  ctx: Context
+  problems: Problems
+  sessions: Sessions
+  places: Places
+  reload(): Promise<void>
+}
+
+function watchPackage({ ctx, problems, sessions, reload }: Parts, name: string, root: string): void {
+  let timer: NodeJS.Timeout | undefined
+  const saved = async (): Promise<void> => {
+    await reload()
+    await sessions.shown(undefined)?.ready()
+    ctx.emit('pi2dsh/notice', { level: 'info', text: `${name} has changed, and the packages are reloaded.` }, undefined)
+  }
+  const fail = (error: unknown): void => problems.reportFailure(error)
+  const ignored = (path: string): boolean => /[\\/](node_modules|\.git)([\\/]|$)/.test(path.slice(root.length))
+  const watching = import('chokidar').then(({ watch }) =>
+    watch(root, { ignored, ignoreInitial: true })
+      .on('error', fail)
+      .on('all', (_event, path) => {
+        if (!SOURCE.test(path)) return
+        clearTimeout(timer)
+        timer = setTimeout(() => saved().catch(fail), QUIET_MS)
+      }),
+  )
+  ctx.effect(() => () => {
+    clearTimeout(timer)
+    return watching.then(watcher => watcher.close())
+  })
+}
+
+/** DSH says only on stderr that it cannot read an edit. */
+function watchYaml({ ctx, places }: Parts): void {
+  const check = (): void => {
+    for (const text of unreadablePatches(places)) ctx.emit('pi2dsh/notice', { level: 'error', text }, undefined)
+  }
+  ctx.effect(() => {
+    const paths = patchPaths(places)
+    for (const path of paths) watchFile(path, { persistent: false, interval: YAML_POLL_MS }, check)
+    return () => paths.forEach(path => unwatchFile(path, check))
+  })
+}
+
+export function installWatching(parts: Parts): void {
+  const watched = new Set<string>()
+  watchYaml(parts)
+  parts.ctx.on('pi2dsh/loaded', (_running, { packages }) => {
+    for (const { name, root } of packages.filter(({ watch }) => watch)) {
+      if (!watched.has(root)) watchPackage(parts, name, root)
+      watched.add(root)
+    }
+  })
+}

@@ -1,0 +1,42 @@
+/** The sessions that the `pi` program has stored for a folder. */
+import { join, resolve } from 'node:path'
+import { pi } from '../../../vendor/pi.ts'
+import type { Pi } from '../../../vendor/types.ts'
+import { expandHome } from '../../common/home.ts'
+import type { Answer } from '../../protocol/packages.ts'
+import { printable } from './inspect/text.ts'
+import { readSettings } from './sources/pi-settings.ts'
+
+const MOST = 30
+
+/** Pi would create its folder for `cwd` if it were left to name it. */
+export function piSessionsIn(cwd: string): Promise<Pi.SessionInfo[]> {
+  const chosen = process.env.PI_CODING_AGENT_SESSION_DIR ?? readSettings(pi.getAgentDir(), () => {}).sessionDir
+  const own = join(pi.getAgentDir(), 'sessions', `--${cwd.replace(/^[/\\]/, '').replace(/[/\\:]/g, '-')}--`)
+  return pi.SessionManager.list(
+    cwd,
+    typeof chosen === 'string' && chosen.trim() ? resolve(cwd, expandHome(chosen.trim())) : own,
+  )
+}
+
+export async function listPiSessions(cwd: string): Promise<Answer<{ file: string }[]>> {
+  const data = (await piSessionsIn(cwd)).map(({ path, name, firstMessage, modified, messageCount }) => ({
+    file: path,
+    title: (name ?? firstMessage).replace(/\s+/g, ' ').slice(0, 80),
+    modified: modified.toISOString(),
+    messages: messageCount,
+  }))
+  if (data.length === 0)
+    return { text: `Pi has no session of ${cwd}. /pi resume <file> takes one from anywhere.`, data }
+  const lines = data
+    .slice(0, MOST)
+    .flatMap(({ file, title, modified, messages }, at) => [
+      `${at + 1}. ${title} (${modified.slice(0, 10)}, ${messages} messages)`,
+      `   ${file}`,
+    ])
+  const more = data.length > MOST ? [`And ${data.length - MOST} older ones, which --json lists.`] : []
+  return {
+    text: [...lines.map(printable), ...more, '', '/pi resume <number or file> goes on with one.'].join('\n'),
+    data,
+  }
+}

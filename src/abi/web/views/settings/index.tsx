@@ -1,0 +1,43 @@
+/** The Pi section of DSH's settings. */
+import { useCallback } from 'react'
+import type { Page } from '../../state/page.ts'
+import { usePolled } from '../../state/polled.ts'
+import { say, TextButton } from '../controls.tsx'
+import { Logins } from './logins.tsx'
+import { McpServers } from './mcp.tsx'
+import { Packages } from './packages.tsx'
+import { Group, Row } from './rows.tsx'
+
+const megabytes = (bytes: number): string | false => bytes > 0 && `${Math.ceil(bytes / 2 ** 20)} MB`
+
+/** What each session keeps alive. */
+function Running({ page }: { page: Page }) {
+  const { value: sessions = [], act } = usePolled(useCallback(() => page.call('work', {}), [page]))
+  const rows = sessions.flatMap(({ sessionId, title = sessionId, memory, pieces }) =>
+    pieces.map(({ number, orphaned, label, kind, package: owner, memory: own }) => (
+      <Row
+        key={number}
+        state={orphaned ? 'warning' : 'success'}
+        name={label}
+        tag={megabytes(own)}
+        actions={<TextButton action="Stop" onClick={() => act(page.call('work', { stop: number }))} />}
+      >
+        <p>{[say(kind), owner, memory ? `${title} (${megabytes(memory)})` : title].filter(Boolean).join(' · ')}</p>
+        {orphaned && <p className="pi-note">{say('Out of its package’s reach')}</p>}
+      </Row>
+    )),
+  )
+  return rows.length > 0 && <Group title="Running">{rows}</Group>
+}
+
+export function Settings({ page }: { page: Page }): React.ReactNode {
+  return (
+    <div className="pi-root pi-settings">
+      <Packages page={page} heading="Pi">
+        <Running page={page} />
+      </Packages>
+      <McpServers page={page} />
+      <Logins page={page} title="Logins" />
+    </div>
+  )
+}

@@ -1,0 +1,93 @@
+/** Finds a package in the user's registry, or takes any source, to review and install it. */
+import { useState } from 'react'
+import type { Found } from '../../../protocol/packages.ts'
+import type { Overview } from '../../../protocol/ui.ts'
+import type { Page } from '../../state/page.ts'
+import { type Phrase, say, TextButton } from '../controls.tsx'
+import { Output, useCommand } from './command.tsx'
+import { Group, Row } from './rows.tsx'
+
+const GRADES: Record<string, [dot: string, Phrase]> = {
+  'feature verified': ['success', 'Verified against Pi'],
+  loads: ['info', 'Known to load'],
+  fails: ['error', 'Known to fail'],
+}
+
+/** A path, an address, or a name with a version or a prefix. A search would not find it. */
+const IS_SOURCE = /^[./~]|:|.@/
+
+function Result({
+  page,
+  found,
+  overview,
+}: {
+  page: Page
+  found: Pick<Found, 'name'> & Partial<Found>
+  overview: Overview
+}) {
+  const { name, version, description, grade } = found
+  const command = useCommand(page)
+  const [dot, phrase] = GRADES[grade?.grade ?? ''] ?? ['off']
+  const installed = overview.packages.some(each => [each.name, each.source].includes(name))
+  const actions = (
+    <>
+      <TextButton action="Review" onClick={() => command.run(`inspect "${name}"`)} />
+      {!installed && <TextButton action="Install" onClick={() => command.run(`add ${name}`)} />}
+    </>
+  )
+  return (
+    <Row
+      state={dot}
+      name={name}
+      tag={version}
+      actions={actions}
+      footer={<Output command={command} progress={overview.progress} />}
+    >
+      {description && <p>{description}</p>}
+      {phrase && <p>{`${say(phrase)} (${grade!.version})`}</p>}
+      {installed && <p>{say('Installed')}</p>}
+    </Row>
+  )
+}
+
+export function Search({ page, overview }: { page: Page; overview: Overview }): React.ReactNode {
+  const [text, setText] = useState('')
+  const [source, setSource] = useState<string>()
+  const search = useCommand(page)
+  const submit = (event: React.FormEvent): void => {
+    event.preventDefault()
+    const isSource = IS_SOURCE.test(text.trim())
+    setSource(isSource ? text.trim() : undefined)
+    if (isSource) search.clear()
+    else search.run(`search ${text}`)
+  }
+  const found = source ? [{ name: source }] : ((search.answer?.data ?? []) as Found[])
+  const form = (
+    <>
+      <form className="pi-search" onSubmit={submit}>
+        <input
+          type="search"
+          aria-label={say('Search')}
+          placeholder={say('Words, or an npm, git or local source')}
+          value={text}
+          onChange={event => setText(event.target.value)}
+        />
+        <button type="submit" className="pi-text-button">
+          {say('Search')}
+        </button>
+      </form>
+      {found.length > 0 ? (
+        <p className="pi-lead">{say('A package runs with your rights. Review it first.')}</p>
+      ) : (
+        <Output command={search} />
+      )}
+    </>
+  )
+  return (
+    <Group title="Add a package" lead={form}>
+      {found.map(each => (
+        <Result key={each.name} page={page} found={each} overview={overview} />
+      ))}
+    </Group>
+  )
+}
