@@ -87,7 +87,7 @@ test('commands, templates and skills on the web', async t => {
     assert.match(status, /error: kit: \/broken failed/)
     assert.match(await text('/pi  Matrix'), /Unavailable:[^]*ctx\.navigateTree: /)
     assert.deepEqual(JSON.parse(await text('/pi matrix --json'))['pi.events'], { status: 'same' })
-    assert.match(await text('/pi nope'), /Use one of: status, matrix/)
+    assert.match(await text('/pi nope'), /Use one of: status, .*matrix/)
     assert.equal(web.stderr, '')
   })
 })

@@ -11,9 +11,17 @@ test('the values that we import from DSH are these', () => {
     const dynamics = source.matchAll(/(?<!typeof )import\('(@deepseek-ai\/[^']+)'\)/g)
     return [...statics.map(([, name]) => `static ${name}`), ...dynamics.map(([, name]) => name)]
   })
-  const names = ['app-boot', 'llm', 'mcp-client', 'sandbox', 'scope', 'session', 'subagent', 'system-prompt'].map(
-    name => `@deepseek-ai/dsh-${name}`,
-  )
+  const names = [
+    'app-boot',
+    'llm',
+    'mcp-client',
+    'sandbox',
+    'scope',
+    'session',
+    'subagent',
+    'subprocess',
+    'system-prompt',
+  ].map(name => `@deepseek-ai/dsh-${name}`)
   assert.deepEqual([...new Set(imports)].sort(), [...names, 'static @deepseek-ai/dsh-llm'])
 })
 

@@ -1,6 +1,5 @@
 // Signing in, answering and switching servers, from commands and from the page.
 import assert from 'node:assert/strict'
-import { join } from 'node:path'
 import { test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { call, createWorld, isAlive, until } from '../rig/index.js'
@@ -55,8 +54,7 @@ test('in the page, a user adds two servers, signs in from another machine, and o
   await user.openSettings()
   const row = name => page.getByRole('region', { name: 'MCP servers' }).getByRole('listitem', { name })
   const press = (server, name) => row(server).getByRole('button', { name, exact: true }).click()
-  const shoot = async name =>
-    process.env.PI2DSH_TEST_SHOTS && page.screenshot({ path: join(process.env.PI2DSH_TEST_SHOTS, `mcp-${name}.png`) })
+  const shoot = name => user.shot(`mcp-${name}`)
   await user.shows(row('local'), 'Tools: 4')
   await user.shows(row('work'), 'Needs a sign-in')
   await shoot('list')

@@ -38,7 +38,7 @@ test('only an unresolvable import in the load-time closure blocks a package', as
     ['review', `const logo = new URL('./gone.png', import.meta.url)`, 'index.ts:1'],
     ['review', `import { gone } from '@earendil-works/pi-ai'; gone`, 'index.ts:1'],
     ['review', `import { Database } from 'bun:sqlite'; Database`, 'index.ts:1'],
-    ['review', `\nconst = 1`, 'index.ts:2'],
+    ['blocked', `\nconst = 1`, 'index.ts:2'],
     ['loads', `import type { T } from 'gone'; export type { U } from 'gone'; export { type V } from 'gone'`],
     ['loads', `import { T, type U } from 'gone'; let x: T = { T: 1 }.T as U; type V = import('gone').V`],
     ['loads', `// import 'gone'\nconst text = "require('gone')"`],

@@ -100,8 +100,12 @@ test('the lock gives the same code on another machine, until an update or an edi
     assert.equal(world.read(lockOf()), before)
   })
 
-  await t.test('an empty list empties the store', async () => {
+  await t.test('pins outlast their entries, and /pi remove empties the store', async () => {
     world.configure({ piPackages: [] })
+    await running(world)
+    const pinned = Object.keys(JSON.parse(world.read(lockOf())).packages)
+    assert.equal(pinned.length, 2)
+    for (const id of pinned) assert.equal((await world.dsh(`/pi remove ${id}`)).code, 0)
     await running(world)
     assert.deepEqual([world.exists(lockOf()), stored(world)], [false, []])
   })

@@ -39,7 +39,7 @@ class Profile extends Sandbox {
   }
 
   async inspect(spec) {
-    return JSON.parse(await this.command('inspect', `"${spec}" --json`))
+    return JSON.parse(JSON.stringify((await runPackageCommand('inspect', `"${spec}"`, this.options)).data))
   }
 
   get lock() {

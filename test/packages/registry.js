@@ -90,6 +90,17 @@ export async function startRegistry(t) {
     },
   }
 
+  /** `keywords:x` must be a keyword, and any other word a part of the name or the description. */
+  function search(url) {
+    const words = new URL(url, registry.url).searchParams.get('text').split(' ')
+    const fits = ({ name, description, keywords = [] }, word) =>
+      word.startsWith('keywords:') ? keywords.includes(word.slice(9)) : `${name} ${description}`.includes(word)
+    const found = [...manifests.values()]
+      .map(versions => Object.values(versions).at(-1))
+      .filter(each => words.every(word => fits(each, word)))
+    return { objects: found.map(each => ({ package: { ...each, maintainers: [] } })), total: found.length }
+  }
+
   const server = createServer(async (request, response) => {
     const path = decodeURIComponent(request.url)
     registry.requests.push(path)
@@ -101,6 +112,7 @@ export async function startRegistry(t) {
       await registry.beforeArchive(path)
       return response.end(archives.get(path))
     }
+    if (path.startsWith('/-/v1/search')) return response.end(JSON.stringify(search(request.url)))
     const versions = manifests.get(path.slice(1))
     if (!versions) return response.writeHead(404).end('{}')
     const body = { name: path.slice(1), versions, 'dist-tags': { latest: Object.keys(versions).at(-1) } }

@@ -60,7 +60,7 @@ test('newSession, fork, switchSession and reload do what they do under Pi', asyn
 
   await t.test('what DSH cannot do fails with the reason', async () => {
     assert.match((await first.command('/climb')).text, /navigateTree is unavailable.*linear/)
-    assert.match((await first.command('/back /elsewhere/pi-session.jsonl')).text, /DSH opens only its own sessions/)
+    assert.match((await first.command('/back /elsewhere/pi-session.jsonl')).text, /pi-session\.jsonl does not exist/)
     assert.equal((await first.prompt('four')).text, 're: four')
     assert.equal(
       web.stderr,

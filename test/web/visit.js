@@ -125,6 +125,12 @@ class Visitor {
     return locator.waitFor({ state: 'hidden' })
   }
 
+  /** Keeps a screenshot, if PI2DSH_TEST_SHOTS names a folder. */
+  async shot(name) {
+    const folder = process.env.PI2DSH_TEST_SHOTS
+    if (folder) await this.page.screenshot({ path: join(folder, `${name}.png`), animations: 'disabled' })
+  }
+
   async press(...keys) {
     for (const key of keys) await this.page.keyboard.press(key)
   }

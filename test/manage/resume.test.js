@@ -1,0 +1,86 @@
+import assert from 'node:assert/strict'
+import { globSync, readFileSync } from 'node:fs'
+import { test } from 'node:test'
+import { call, createWorld, onDsh02, piExample } from '../rig/index.js'
+
+const PROBE = `import { writeFileSync } from 'node:fs'
+import { SessionManager } from '@earendil-works/pi-coding-agent'
+export default function (pi) {
+  let veto = false
+  pi.registerCommand('veto', { handler: () => void (veto = !veto) })
+  pi.on('session_before_fork', ({ position }) => (writeFileSync('asked', position), { cancel: veto }))
+  pi.registerCommand('listed', {
+    handler: async (_, ctx) => writeFileSync('listed', JSON.stringify((await SessionManager.list(ctx.cwd)).map(each => each.firstMessage).sort())),
+  })
+  pi.registerCommand('prepared', {
+    async handler(_, ctx) {
+      const manager = SessionManager.create(ctx.cwd, ctx.cwd + '/prepared')
+      manager.appendMessage({ role: 'user', content: 'planted', timestamp: 1 })
+      manager.appendMessage(ctx.sessionManager.getBranch().findLast(entry => entry.message?.role === 'assistant').message)
+      await ctx.switchSession(manager.getSessionFile(), { withSession: next => next.sendUserMessage('and now') })
+    },
+  })
+}`
+
+const spoken = request => request.messages.flatMap(({ role }) => (/assistant|tool/.test(role) ? role : []))
+
+test('a session of Pi goes on in DSH', { skip: !onDsh02 && 'it takes DSH 0.2' }, async t => {
+  const world = await createWorld(t, {
+    packages: [piExample('todo.ts')],
+    extensions: { 'probe.ts': PROBE },
+    files: { 'a.txt': 'apple' },
+  })
+  const script = [call('todo', { action: 'add', text: 'ship it' }), call('read', { path: 'a.txt' }), 'noted', 'again']
+  const inPlace = { cwd: world.cwd, args: ['--session-dir', world.path('$ROOT/kept')] }
+  const pi = await world.pi(['plan', 'more'], { script, ...inPlace })
+  assert.equal(pi.code, 0, pi.stderr)
+  const [file] = globSync(world.path('$ROOT/kept/*.jsonl'))
+  const bytes = readFileSync(file)
+  world.write('$AGENT/settings.json', { sessionDir: world.path('$ROOT/kept') })
+
+  const web = await world.web()
+  const first = await web.session()
+  assert.match((await first.command('/pi resume')).text, /^1\. plan \(.*\d messages\)/)
+  const session = web.attach(JSON.parse((await first.command('/pi resume 1 --json')).text).sessionId)
+  world.model.script([call('todo', { action: 'list' })])
+  const { requests } = await session.prompt('what is left')
+  assert.deepEqual(requests[0].said, ['plan', 'more', 'what is left'])
+  assert.deepEqual(spoken(requests[0]), ['assistant', 'tool', 'assistant', 'tool', 'assistant', 'assistant'])
+  assert.equal(requests[0].toolResults[1], 'apple')
+  assert.match(requests[1].toolResults.at(-1), /#1: ship it/)
+  assert.deepEqual(readFileSync(file), bytes)
+  assert.match((await first.command('/pi resume a.txt')).text, /is no Pi session file/)
+
+  await t.test("packages list the folder's sessions", async () => {
+    await first.prompt('mine')
+    await first.command('/listed')
+    assert.deepEqual(JSON.parse(world.read('listed')), ['mine', 'plan'])
+  })
+
+  await t.test("a package is asked before the user's fork, and can refuse it", async () => {
+    await first.command('/veto')
+    await assert.rejects(first.fork(), /package/)
+    assert.equal(world.read('asked'), 'at')
+    await first.command('/veto')
+    assert.deepEqual((await (await first.fork()).prompt('aside')).requests[0].said, ['mine', 'aside'])
+  })
+
+  await t.test('switchSession takes a file that the package prepared', async () => {
+    const expected = (await world.pi(['mine', '/prepared'], { script: [] })).requests.at(-1)
+    assert.equal((await first.command('/prepared')).kind, 'success')
+    const request = await web.until(() => world.model.requests.find(({ said }) => said.includes('and now')))
+    assert.deepEqual([request.said, spoken(request)], [expected.said, spoken(expected)])
+  })
+
+  await t.test('the copy opens without the plugin', async () => {
+    await web.stop()
+    world.configure([{ id: 'pi2dsh', disabled: true }].map(row => `- ${JSON.stringify(row)}`).join('\n'))
+    await web.start()
+    assert.deepEqual((await session.prompt('still there')).requests[0].said, [
+      'plan',
+      'more',
+      'what is left',
+      'still there',
+    ])
+  })
+})
