@@ -46,8 +46,10 @@ function createClient(parts: Parts, api: Pi.ExtensionAPI): PiClient {
   api.on('mcp_servers_change', () => client.refresh())
   // This comes before any extension lists the servers in the system prompt.
   api.on('input', async ({ text, source }, ctx) => {
+    // Packages count on their message being queued at once.
+    if (source === 'extension') return undefined
     await client.refresh()
-    if (source === 'extension' || !text.startsWith('/mcp__')) return undefined
+    if (!text.startsWith('/mcp__')) return undefined
     await Promise.all(client.servers.filter(({ name }) => prompts.mayBeOf(name, text)).map(({ settled }) => settled))
     return (await prompts.run(text, ctx)) ? { action: 'handled' } : undefined
   })
