@@ -26,7 +26,7 @@ const IN_DSH = [
 const IN_PI = [
   ...under('abi/pi/packages', ['sources', 'store', 'snapshot', 'resolve', 'inspect', '']),
   ...under('abi/pi', ['process', 'sandbox', 'loader', 'session', 'commands', 'tools', 'models', 'loop']),
-  ...under('abi/pi', ['ui/page', 'ui', 'children', 'children/spawn', 'mcp', '']),
+  ...under('abi/pi', ['ui/draw', 'ui/page', 'ui', 'children', 'children/spawn', 'mcp', '']),
 ]
 
 const IN_BROWSER = under('abi/web', ['compat', 'state', 'views', 'views/settings', 'styles', ''])

@@ -39,6 +39,10 @@ export const configSchema = z.strictObject({
     .record(z.string(), z.union([z.boolean(), z.string(), z.number()]))
     .default({})
     .describe('Values for the flags that packages declare with registerFlag.'),
+  commands: z
+    .record(z.string(), z.string().trim().nullable())
+    .default({})
+    .describe('Who gets a contested command name: pi for the packages, the name of one package, or dsh.'),
   strict: z.boolean().default(false).describe('Run no turn or tool while a package is missing or fails to load.'),
   frozen: z.boolean().default(false).describe('Change no lock file, and run no npm or git package that has no pin.'),
   trustProject: z.boolean().default(false).describe("Load every project's .pi/ resources and MCP files."),

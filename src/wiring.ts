@@ -123,7 +123,7 @@ export function wire(ctx: Context, config: Config): () => Promise<void> {
   // The features, by name. None knows of another, so their order does not matter.
   announceModes(ctx, sessions)
   installChildren({ ctx, problems, sessions, loops, work })
-  installCommands(ctx, problems, loops)
+  installCommands(ctx, problems, loops, config.commands)
   installCompaction(ctx, sessions, loops)
   installGuards({ ctx, problems, guards, loops })
   if (headless) installHeadless(ctx, sessions)
@@ -134,7 +134,7 @@ export function wire(ctx: Context, config: Config): () => Promise<void> {
   const statusParts = { ctx, pool, problems, setAside, halt, sessions, places, entries, importPiSettings }
   const subcommands = {
     ...installManaging({ ...statusParts, frozen, work }),
-    ...installResume(statusParts),
+    ...installResume({ ...statusParts, refresh: ({ id }, running) => loops.get(id)!.refresh(running) }),
     mcp: () => 'MCP is off. To turn it on, remove `mcp: false` from the config.',
     ...mcp?.commands,
   }
@@ -146,7 +146,10 @@ export function wire(ctx: Context, config: Config): () => Promise<void> {
     reload: first => idle.reload(first),
   })
   if (profile === 'web')
-    installPage(ctx, problems, sessions, work, { ...commandEndpoints(statusParts, runSubcommand), ...mcp?.endpoints })
+    installPage(ctx, problems, sessions, work, places, {
+      ...commandEndpoints(statusParts, runSubcommand),
+      ...mcp?.endpoints,
+    })
   if (!headless) installWatching({ ...statusParts, reload: () => idle.reload() })
   installReplacement({ ctx, sessions, waitsForPi: id => loops.get(id)?.phase === 'advancing' })
   installSkills(ctx, problems, sessions)

@@ -90,7 +90,7 @@ async function load(given: LoadOptions): Promise<LoadReport> {
     channel,
     options,
     resources,
-    loadProject: id => loadProject({ channel, options, resources }, id, createDialogs(channel, id)),
+    loadProject: id => loadProject({ channel, options, resources }, id, createDialogs(channel, { id })),
     modelOptions: selection => models.sessionOptions(selection),
     announceModel: (id, session) => models.announce(id, session),
     follow: (...args) => patchCompaction(channel, new PiLoop(loopParts, ...args)),
@@ -102,6 +102,7 @@ async function load(given: LoadOptions): Promise<LoadReport> {
   channel.serve({
     close: reason => sessions.close({ reason }).then(settleLogins),
     copySession: (...args) => copySession(home, ...args),
+    tree: async args => (await import('./commands/tree.ts')).treeCommand({ channel, sessions, home }, args),
     vetoesFork: keys => vetoesFork(sessions.current!, keys),
   })
 

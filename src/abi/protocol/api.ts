@@ -79,6 +79,10 @@ export interface Notice {
   package?: string
   /** It came from a command's handler, so it is that command's output as well. */
   fromCommand?: boolean
+  /** It tells of a problem, and goes with that. */
+  problem?: true
+  /** A browser that has shown it does not do so again. */
+  once?: true
 }
 
 /** `about` is set when a guard asks: the call that waits for the answer, and the agent that made it. */

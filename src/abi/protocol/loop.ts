@@ -59,6 +59,8 @@ export interface CustomMessage {
 export interface KeyedMessage {
   key: string
   message: PiAi.UserMessage | CustomMessage
+  /** The user sent it from the page. */
+  typed?: true
 }
 
 export interface Advance {

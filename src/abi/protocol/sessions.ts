@@ -70,6 +70,10 @@ declare module './api.ts' {
       to: { id: string; cwd: string },
       receive: (step: PastStep) => void,
     ): { title?: string; damagedLines: number }
+    /** Sends the conversation for `importBranch`. */
+    sendBranch(receive: (step: PastStep) => void): void
+    /** `/pi tree`. */
+    tree(args: string): string
     /** The user is about to fork the session, keeping the messages up to `keys`' last. Gives whether a package objects. */
     vetoesFork(keys: string[]): boolean
     beforeCompact(id: string, request: CompactionRequest, signal: AbortSignal): CompactionChoice
@@ -84,6 +88,8 @@ declare module './api.ts' {
     createSession(id: string, target: SessionTarget): string
     /** Stores a Pi session file as a new DSH session beside `id`, and returns its id. */
     importSession(id: string, file: string): string
+    /** The same for a branch of the session tree that DSH cannot make by a fork. */
+    importBranch(id: string, title: string | undefined): string
     /** Hands this process to the target, and returns when its `session_start` is done. */
     moveSession(id: string): void
     /** Returns whether there was anything to compact. `inTurn` says that DSH is between two steps, waiting for Pi. */

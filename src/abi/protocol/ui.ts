@@ -6,7 +6,7 @@
  */
 import type { FlowRequest, FlowState, LoginInfo } from './logins.ts'
 import type { McpAction, McpOverview } from './mcp.ts'
-import type { PackageStatus } from './api.ts'
+import type { Notice, PackageStatus } from './api.ts'
 import type { Answer } from './packages.ts'
 
 /** A run of text in one style. A colour is a role of the page's theme, `ansi-0` to `ansi-15`, or `#rrggbb`. */
@@ -29,6 +29,7 @@ export interface Panel {
   lines: Line[]
   columns: number
   at?: { row: number; column: number }
+  package?: string
 }
 
 export interface Screen {
@@ -37,6 +38,8 @@ export interface Screen {
   /** Whether a panel has the keyboard. */
   focused: boolean
   keyReleases: boolean
+  /** A panel that waits for an answer has hidden itself. */
+  hidden: boolean
 }
 
 export type CardId = `${'tool' | 'message' | 'entry'}:${string}` | 'header'
@@ -85,7 +88,36 @@ export interface Parts {
   guardAsks: true
   /** Set by DSH while a question asks for a secret. */
   asksSecret: true
+  /** Set by DSH while `ui.editor` waits. */
+  editing: Editing
+  /** Set by DSH: the names of the packages' commands, and their skills. */
+  commands: string[]
+  skills: { name: string; description: string }[]
+  /** A package listens to the keys. */
+  listens: true
+  /** A package has an editor of its own. */
+  hasEditor: true
   [card: `card:${string}`]: Card
+}
+
+export interface Editing {
+  id: string
+  header?: string
+  title: string
+  text: string
+}
+
+/** In the cells of a panel. `otherwise` is a key for a component that does not take the event. */
+export interface Pointing {
+  kind: 'press' | 'drag' | 'release' | 'click' | 'wheel'
+  x: number
+  y: number
+  shift: boolean
+  alt: boolean
+  ctrl: boolean
+  /** The lines of a wheel, or the count of a click. */
+  amount?: number
+  otherwise?: string
 }
 
 /** Changed parts; `null` for one that is gone. */
@@ -117,12 +149,18 @@ export type PageInput =
   | { type: 'keys'; data: string }
   | { type: 'shortcut'; key: string }
   | { type: 'dismiss'; panel: number }
+  | ({ type: 'mouse'; panel: number } & Pointing)
+  /** Brings hidden panels back, or opens a package's editor. */
+  | { type: 'reveal' | 'edit' }
 
 export type Severity = 'info' | 'warning' | 'error'
 
+export type PageNotice = Pick<Notice, 'text' | 'package' | 'problem' | 'once'> & { severity: Severity }
+
 /** Things that happen once, and so are not repeated after a reload of the page. */
 export type PageEvent =
-  | { type: 'notice'; text: string; severity: Severity }
+  | ({ type: 'notice' } & PageNotice)
+  | { type: 'copy'; text: string }
   | ({ type: 'draft' } & Draft)
   | { type: 'open'; sessionId: string }
 
@@ -190,6 +228,10 @@ export interface PageApi {
   /** `wake` starts the session's process if it has none. */
   input(request: { sessionId: string; inputs: PageInput[]; wake: boolean }): null
   complete(request: { sessionId: string; draft: Draft }): Completion[]
+  /** The sessions in which a panel waits for the user, and those of `problems` whose cause has gone. */
+  glance(request: { problems: string[] }): { waiting: string[]; solved: string[] }
+  /** Ends a `ui.editor`; without `text`, as cancelled. */
+  edited(request: { id: string; text?: string }): null
   overview(request: { sessionId?: string }): Overview
   /** Runs a subcommand of `/pi`. */
   command(request: { sessionId?: string; line: string }): Answer & { costsWork?: boolean }
@@ -224,6 +266,7 @@ declare module './api.ts' {
     /** Said once, until the next `draw`. */
     needsDrawing(id: string): void
     setDraft(id: string, draft: Draft): void
+    copy(id: string, text: string): void
     /** Answers with the reason as soon as no page can draw the session, and with nothing once `signal` aborts. */
     pageFault(id: string, signal: AbortSignal): string | undefined
   }

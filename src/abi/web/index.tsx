@@ -10,7 +10,10 @@ import { css as floating } from './styles/floating.css'
 import { css as session } from './styles/session.css'
 import { css as settings } from './styles/settings.css'
 import { css as text } from './styles/text.css'
-import { Toasts } from './views/toasts.tsx'
+import { keepGlancing } from './state/glance.ts'
+import { Toasts } from './state/notices.ts'
+import { watchTyping } from './state/typing.ts'
+import { offerSkills } from './views/commands.tsx'
 import { hideMessageRows, registerInserts } from './views/transcript.tsx'
 import { FirstRun, Logins } from './views/settings/logins.tsx'
 
@@ -46,6 +49,9 @@ function apply(host: Host, dsh: Port, onFault: OnFault): void {
   page.fill({ name: 'settings.onboarding', id: name, order: -50 }, ({ complete }: { complete(): void }) => (
     <FirstRun page={page} complete={complete} />
   ))
+  host.effect(watchTyping)
+  host.effect(() => keepGlancing(page, toasts))
+  offerSkills(page)
   hideMessageRows(page)
   registerInserts(page)
 }

@@ -8,12 +8,20 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Problems } from '../process/problems.ts'
 import type { Loops } from '../loop/loops.ts'
 
+declare module '@deepseek-ai/cordis' {
+  interface Events {
+    /** The session's `commandNames` have changed. */
+    'pi2dsh/commands'(session: Session): void
+  }
+}
+
 /** Commands that the web page or our other plugins provide, which the registry may not list yet. */
 const RESERVED = new Set(['model', 'login', 'logout', 'pi', 'reload'])
 
-/** DSH's name for a Pi command: lower case, `-` for other characters, and `pi-` in front if it is invalid or taken. */
-function dshCommandName(name: string, isTaken: (name: string) => boolean): string {
-  const plain = name.toLowerCase().replace(/[^a-z0-9_-]+/g, '-')
+const plainName = (name: string): string => name.toLowerCase().replace(/[^a-z0-9_-]+/g, '-')
+
+/** DSH's name for a Pi command has `pi-` in front if it is invalid or taken. */
+function dshCommandName(plain: string, isTaken: (name: string) => boolean): string {
   if (/^[a-z]/.test(plain) && !RESERVED.has(plain) && !isTaken(plain)) return plain
   const prefixed = `pi-${plain.replace(/^-+/, '') || 'command'}`
   let candidate = prefixed
@@ -21,7 +29,18 @@ function dshCommandName(name: string, isTaken: (name: string) => boolean): strin
   return candidate
 }
 
-export function installCommands(ctx: Context, problems: Problems, loops: Loops): void {
+type Config = Record<string, string | null>
+
+/** Pi numbers the commands that several packages register, as `review:1`. */
+const contested = ({ name }: CommandInfo): string => plainName(name.replace(/:\d+$/, ''))
+
+/** `setting` says who gets a contested name. */
+export function installCommands(ctx: Context, problems: Problems, loops: Loops, setting: Config): void {
+  const owners = new Map(
+    Object.entries(setting).flatMap(([name, owner]) =>
+      owner ? [[plainName(name.trim().replace(/^\//, '')), owner.toLowerCase()]] : [],
+    ),
+  )
   const registered = new WeakMap<Session, { commands: CommandInfo[]; disposers: (() => void)[] }>()
 
   async function run(session: Session, name: string, args: string): Promise<CommandResult> {
@@ -38,6 +57,31 @@ export function installCommands(ctx: Context, problems: Problems, loops: Loops):
     }
   }
 
+  function giveNames(commands: CommandInfo[]): Map<CommandInfo, string> {
+    const given = new Map<CommandInfo, string>()
+    for (const [name, owner] of owners) {
+      const rivals = commands.filter(info => contested(info) === name)
+      if (owner === 'dsh' || rivals.length === 0) continue
+      const winner = rivals.find(info => ['pi', 'package', info.package?.toLowerCase()].includes(owner))
+      const fixed = RESERVED.has(name) || !/^[a-z]/.test(name)
+      if (winner && !fixed) given.set(winner, name)
+      else {
+        const cause = fixed
+          ? 'that name cannot be given away'
+          : `write pi, dsh or one of: ${rivals.map(info => info.package).join(', ')}`
+        problems.report({ severity: 'warning', message: `commands.${name} is not applied; ${cause}` })
+      }
+    }
+    return given
+  }
+
+  /** Each browser shows it once. `/pi` always has both names. */
+  function tellOfClash(session: Session, info: CommandInfo, name: string): void {
+    const plain = plainName(info.name)
+    const text = `/${plain} is taken, so that of ${info.package ?? 'a Pi package'} is /${name}. To give it the name, add commands: { ${plain}: pi } to the plugin's config.`
+    ctx.emit('pi2dsh/notice', { level: 'warning', text, once: true }, session.id)
+  }
+
   ctx.on('pi2dsh/contributions', (session, { commands }) => {
     // The `sdk-minimal` profile has no commands, and nobody to type one.
     const registry = session.scope.ctx.get('commands')
@@ -46,8 +90,14 @@ export function installCommands(ctx: Context, problems: Problems, loops: Loops):
     if (!registry || before?.commands === commands) return
     for (const dispose of before?.disposers ?? []) dispose()
     session.commandNames.clear()
+    const given = giveNames(commands)
+    const isTaken = (name: string): boolean =>
+      registry.find(session.agent, name) !== undefined || [...given.values()].includes(name)
     const disposers = commands.map(info => {
-      const name = dshCommandName(info.name, candidate => registry.find(session.agent, candidate) !== undefined)
+      const plain = plainName(info.name)
+      const name = given.get(info) ?? dshCommandName(plain, isTaken)
+      if (!owners.has(plain) && !RESERVED.has(plain) && name !== plain && isTaken(plain))
+        tellOfClash(session, info, name)
       session.commandNames.set(name, info.name)
       return registry.register({
         name,
@@ -57,5 +107,6 @@ export function installCommands(ctx: Context, problems: Problems, loops: Loops):
       })
     })
     registered.set(session, { commands, disposers })
+    ctx.emit('pi2dsh/commands', session)
   })
 }

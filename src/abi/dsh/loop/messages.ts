@@ -85,7 +85,8 @@ export class MessageExchange {
     for (const original of claimed.filter(message => !hidden.includes(message))) {
       const message = await toPiInput(fromHost(adapt(original)), Date.now(), imagesOf(this.ctx))
       this.given.set(original.id, message.content)
-      keyed.push({ key: original.id, message })
+      // DSH's plugins, and the model through them, can write as the user too, but not with the id of a request.
+      keyed.push({ key: original.id, message, ...('rpcId' in original.source && { typed: true }) })
     }
     return keyed
   }

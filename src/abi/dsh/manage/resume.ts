@@ -1,4 +1,4 @@
-/** `/pi resume`, and a package's `switchSession` to a file: goes on with a Pi session as a new session of DSH's. */
+/** `/pi resume`, `/pi tree`, and a package's `switchSession` to a file: they go on in a new session of DSH's. */
 import { randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
@@ -24,6 +24,8 @@ interface Parts {
   pool: Pool
   problems: Problems
   sessions: Sessions
+  /** Tells the process what DSH has logged without it. */
+  refresh(session: Session, running: ExtensionProcess): Promise<void>
 }
 
 /** The model goes by its earlier calls, so they get the shape of the tools that it has now. */
@@ -36,15 +38,14 @@ function withNativeCalls(message: MessageItem['message'], natives: ReadonlySet<s
   return { ...message, content }
 }
 
-async function importSession({ ctx, problems }: Parts, { channel }: ExtensionProcess, beside: Session, file: string) {
-  if (!canStoreSessions(ctx))
-    throw new Error(`going on with a Pi session file takes DSH 0.2, in a profile that stores sessions`)
-  const { agent, cwd } = beside
+type Fetch = (id: string, receive: (step: PastStep) => void) => Promise<string | undefined>
+
+/** Stores the steps that `fetch` sends as a new session. `fetch` gives its title. */
+async function store({ ctx }: Parts, { agent }: Session, fetch: Fetch) {
+  if (!canStoreSessions(ctx)) throw new Error('going on from there takes DSH 0.2, in a profile that stores sessions')
   const id = `session-${randomUUID()}`
   const steps: PastStep[] = []
-  const { title, damagedLines } = await channel.call.copySession(file, { id, cwd }, step => steps.push(step))
-  if (damagedLines > 0)
-    problems.alert({ severity: 'warning', message: `${damagedLines} unreadable line(s) of ${file} were left out` })
+  const title = await fetch(id, step => steps.push(step))
   const natives = new Set(
     listTools(ctx.tools, agent).flatMap(({ name }) => (isPiTool(ctx.tools.get(name, agent)) ? [] : name)),
   )
@@ -60,14 +61,38 @@ async function importSession({ ctx, problems }: Parts, { channel }: ExtensionPro
   return { id, title, turns: steps.at(-1)?.turn ?? 0 }
 }
 
+function importSession(parts: Parts, { channel }: ExtensionProcess, beside: Session, file: string) {
+  return store(parts, beside, async (id, receive) => {
+    const { title, damagedLines } = await channel.call.copySession(file, { id, cwd: beside.cwd }, receive)
+    if (damagedLines > 0)
+      parts.problems.alert({
+        severity: 'warning',
+        message: `${damagedLines} unreadable line(s) of ${file} were left out`,
+      })
+    return title
+  })
+}
+
 export function installResume(parts: Parts): Subcommands {
   const { ctx, pool, sessions } = parts
   ctx.on('pi2dsh/process', running =>
     running.channel.serve({
+      importBranch: async (id, title) =>
+        (
+          await store(parts, sessions.get(id)!, (_, receive) =>
+            running.channel.call.sendBranch(receive).then(() => title),
+          )
+        ).id,
       importSession: async (id, file) => (await importSession(parts, running, sessions.get(id)!, file)).id,
     }),
   )
   return {
+    async tree(session, args) {
+      const running = await session?.ready()
+      if (!running) throw new Error('The tree is kept for sessions that run a Pi package; /pi add installs one.')
+      await parts.refresh(session!, running)
+      return running.channel.call.tree(args)
+    },
     async resume(session, args, signal) {
       if (!session) throw new Error('Open a session in the folder first.')
       const typed = args.replace(/^(["'“])(.*)["'”]$/s, '$2')

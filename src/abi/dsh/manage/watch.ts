@@ -49,7 +49,8 @@ function watchPackage({ ctx, problems, sessions, reload }: Parts, name: string, 
 /** DSH says only on stderr that it cannot read an edit. */
 function watchYaml({ ctx, places }: Parts): void {
   const check = (): void => {
-    for (const text of unreadablePatches(places)) ctx.emit('pi2dsh/notice', { level: 'error', text }, undefined)
+    for (const text of unreadablePatches(places))
+      ctx.emit('pi2dsh/notice', { level: 'error', text, problem: true }, undefined)
   }
   ctx.effect(() => {
     const paths = patchPaths(places)

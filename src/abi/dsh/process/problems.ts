@@ -52,7 +52,11 @@ export class Problems {
     if (this.known.size > MAX_PROBLEMS) this.known.delete(this.known.keys().next().value!)
     if (problem.quiet) return
     process.stderr.write(`pi2dsh: ${text}\n`)
-    this.ctx.emit('pi2dsh/notice', { level: problem.severity, text, package: problem.package }, sessionId)
+    this.ctx.emit(
+      'pi2dsh/notice',
+      { level: problem.severity, text, package: problem.package, problem: true },
+      sessionId,
+    )
   }
 
   progress(given: string): void {

@@ -1,6 +1,7 @@
 /** Shows Pi's dialogs as questions, and passes its notices on. */
 import { stripVTControlCharacters } from 'node:util'
 import type { Dialog } from '../../protocol/api.ts'
+import type { Editing } from '../../protocol/ui.ts'
 import { printAnswer } from './answer-output.ts'
 import { ask, type Question } from './questions.ts'
 import type { Context } from '@deepseek-ai/cordis'
@@ -17,6 +18,10 @@ declare module '@deepseek-ai/cordis' {
     'pi2dsh/guard-asks'(session: Session, asks: boolean): void
     /** The user wants to stop the turns that wait for a question of the session. DSH's page hides its own Stop then. */
     'pi2dsh/stop'(session: Session): void
+    /** The text that the session's first `ui.editor` waits for. The page shows an editor in place of the question. */
+    'pi2dsh/editing'(sessionId: string, editing: Editing | null): void
+    /** The page's editor has ended. Gives whether that was waited for. */
+    'pi2dsh/edited'(id: string, text: string | undefined): boolean
   }
 }
 
@@ -98,6 +103,32 @@ export function serveDialogs(ctx: Context, sessions: Sessions): void {
     }
   }
 
+  const editors = new Map<string, { sessionId: string; editing: Editing; finish(text: string | undefined): void }>()
+
+  /** `asking` is the same as a question, for where no page shows the editor. */
+  async function edit(sessionId: string, editing: Editing, asking: (over: AbortSignal) => Promise<string | undefined>) {
+    const [over, { promise, resolve }] = [new AbortController(), Promise.withResolvers<string | undefined>()]
+    const announce = () =>
+      ctx.emit(
+        'pi2dsh/editing',
+        sessionId,
+        editors.values().find(each => each.sessionId === sessionId)?.editing ?? null,
+      )
+    editors.set(editing.id, { sessionId, editing, finish: resolve })
+    announce()
+    try {
+      return await Promise.race([promise, asking(over.signal)])
+    } finally {
+      over.abort()
+      editors.delete(editing.id)
+      announce()
+    }
+  }
+
+  ctx.on('pi2dsh/edited', (id, text) => {
+    editors.get(id)?.finish(text)
+    return editors.has(id)
+  })
   ctx.on('agent/status', ({ agent, status }) => {
     for (const { caller, over } of open) if (caller === agent && status === 'idle') over.abort()
   })
@@ -112,10 +143,16 @@ export function serveDialogs(ctx: Context, sessions: Sessions): void {
         const caller = dialog.about && ctx.agents.get(dialog.about.agent as SessionId)
         const header = headerOf(dialog, caller === session?.agent ? undefined : caller)
         const question = { ...toQuestion(dialog), ...(header && { header }) }
-        const answer = await (session && caller
-          ? askAbout(session, caller, question, signal)
-          : ask(ctx, session?.agent, question, signal))
-        return answer === undefined ? undefined : fromAnswer(dialog, answer)
+        const asking = async (over = signal) => {
+          const ended = AbortSignal.any([signal, over])
+          const answer = await (session && caller
+            ? askAbout(session, caller, question, ended)
+            : ask(ctx, session?.agent, question, ended))
+          return answer === undefined ? undefined : fromAnswer(dialog, answer)
+        }
+        if (dialog.kind !== 'editor' || !session) return asking()
+        const title = stripVTControlCharacters(dialog.title)
+        return edit(session.id, { id: crypto.randomUUID(), header, title, text: String(dialog.prefill ?? '') }, asking)
       },
       notify(id, notice) {
         const text = stripVTControlCharacters(notice.text)

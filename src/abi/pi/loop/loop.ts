@@ -1,5 +1,7 @@
 /** Makes a real Pi `AgentSession` follow a DSH agent. `protocol/loop.ts` describes the exchange, and `state.ts` decides. */
 import { addAbortListener } from 'node:events'
+import { setImmediate } from 'node:timers/promises'
+import { startShell } from '../commands/shell.ts'
 import { reach } from '../../../vendor/members.ts'
 import { pi, piAi } from '../../../vendor/pi.ts'
 import type { Pi, PiAi } from '../../../vendor/types.ts'
@@ -48,7 +50,7 @@ interface Advancing extends Advance {
 export const TOO_LATE = 'pi2dsh: the turn has ended'
 
 export class PiLoop {
-  readonly id: string
+  id: string
   readonly session: Pi.AgentSession
   readonly mirror: LogMirror
   readonly natives: NativeTools
@@ -67,6 +69,7 @@ export class PiLoop {
   private prompt: HostPrompt | undefined
   private interruption = new AbortController()
   private sentTools = ''
+  private readonly work = new Set<Promise<unknown>>()
   private catchingUp: Promise<void> | undefined
   // Who waits for an effect.
   private advancing: Advancing | undefined
@@ -79,11 +82,11 @@ export class PiLoop {
     this.id = id
     this.session = session
     this.mirror = mirror
-    this.natives = new NativeTools(parts, id, session)
+    this.natives = new NativeTools(parts, this, session)
     const checksResults = () => this.heldByPackage || this.handles('tool_result', 'tool_execution_end')
     this.calls = new Calls(session, this.natives, checksResults)
     this.failedAttempts = new FailedAttempts(session)
-    this.messages = new MessageExchange(session, keys => parts.channel.tell.handled(id, keys))
+    this.messages = new MessageExchange(session, keys => parts.channel.tell.handled(this.id, keys))
     mirror.stamp = entry => this.stamp(entry)
     this.patchSession()
     this.patchAgent()
@@ -140,7 +143,30 @@ export class PiLoop {
   /** Keeps DSH's turn open until `work` is done. */
   track<T>(work: Promise<T>): Promise<T> {
     this.dispatch({ type: 'work-started' })
-    return work.finally(() => this.dispatch({ type: 'work-ended' }))
+    this.work.add(work)
+    return work.finally(() => {
+      this.work.delete(work)
+      this.dispatch({ type: 'work-ended' })
+    })
+  }
+
+  /** Follows another DSH agent from now on. Pi is idle, but a headless turn waits for the command that asked for this. */
+  moveTo(id: string): void {
+    const waiting = this.isAdvancing ? this.advancing : undefined
+    this.parts.loops.delete(this.id)
+    this.parts.loops.set((this.id = id), this)
+    this.sentTools = ''
+    this.queued = 0
+    this.advancing = undefined
+    this.state = { ...FREE, busy: this.state.busy }
+    if (waiting)
+      void this.workDone().then(() =>
+        waiting.reply.resolve({ next: 'settled', aborted: false, failure: waiting.failure }),
+      )
+  }
+
+  private async workDone(): Promise<void> {
+    while (this.work.size > 0) await Promise.allSettled(this.work).then(() => setImmediate())
   }
 
   advance(turn: number, input: Advance): Promise<Plan> {
@@ -234,8 +260,9 @@ export class PiLoop {
       session.agent.steeringMode = 'all'
       advancing.reply.promise.then(restore, restore)
     }
-    await this.messages.admit(claimed, advancing.over.signal, line => {
-      const command = startCommand(this.parts.resources, session, line)
+    await this.messages.admit(claimed, advancing.over.signal, (line, typed) => {
+      const shell = typed && !this.heldByPackage ? startShell(session, line, advancing.over.signal) : undefined
+      const command = shell ?? startCommand(this.parts.resources, session, line)
       if (command) void this.track(command.catch(error => (advancing.failure = messageOf(error))))
       return command !== undefined
     })

@@ -32,12 +32,16 @@ export class MessageExchange {
   }
 
   /** Gives Pi the messages of a step, except those for which `runsCommand`, until the turn is `over`. */
-  admit(claimed: KeyedMessage[], over: AbortSignal, runsCommand: (line: string) => boolean): Promise<void> {
+  admit(
+    claimed: KeyedMessage[],
+    over: AbortSignal,
+    runsCommand: (line: string, typed?: boolean) => boolean,
+  ): Promise<void> {
     const admitted = (async () => {
       for (const keyed of claimed) {
         const { key, message } = keyed
         if (over.aborted) return
-        if (message.role === 'user' && runsCommand(textOf(message.content))) this.onHandled([key])
+        if (message.role === 'user' && runsCommand(textOf(message.content), keyed.typed)) this.onHandled([key])
         else await this.admitOne(keyed, keyed === claimed.at(-1), over)
       }
     })()
@@ -65,7 +69,8 @@ export class MessageExchange {
 
   /** A new entry, if it is a user or custom message. */
   record(entry: Pi.SessionEntry): Outgoing | undefined {
-    const message = inputOf(entry)
+    // A branch summary belongs in the log of the session that is about to be made.
+    const message = entry.type === 'branch_summary' ? undefined : inputOf(entry)
     if (!message) return undefined
     const known = this.keys.get(identityOf(message)) ?? (message.role === 'user' ? this.promptKey : undefined)
     if (known === this.promptKey) this.promptKey = undefined

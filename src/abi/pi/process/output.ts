@@ -13,10 +13,20 @@ export function logError(what: string, error: unknown): void {
   logs?.write(currentPackage(), `[pi2dsh] ${what}: ${inspect(error)}\n`)
 }
 
+/** Gets what a package puts on the terminal's clipboard. */
+export const clipboard = { write(_text: string): void {} }
+
+// oxlint-disable-next-line no-control-regex
+const COPY = /\x1b\]52;\w*;([A-Za-z0-9+/=]*)(?:\x07|\x1b\\)/g
+
+/** Passes on the copies in `output`, and gives the rest. */
+export const takeCopies = (output: string): string =>
+  output.replace(COPY, (_, encoded: string) => (clipboard.write(Buffer.from(encoded, 'base64').toString()), ''))
+
 function redirect(stream: NodeJS.WriteStream): void {
   const decoder = new StringDecoder()
   stream.write = (chunk: string | Uint8Array, ...rest: unknown[]) => {
-    logs!.write(currentPackage(), typeof chunk === 'string' ? chunk : decoder.write(chunk))
+    logs!.write(currentPackage(), takeCopies(typeof chunk === 'string' ? chunk : decoder.write(chunk)))
     const done = rest.at(-1)
     if (typeof done === 'function') process.nextTick(done)
     return true

@@ -24,6 +24,13 @@ export type ModelChoice = Pick<Pi.CreateAgentSessionOptions, 'model' | 'thinking
 
 const layersOf = (settings: Pi.SettingsManager) => [settings.getGlobalSettings(), settings.getProjectSettings()]
 
+export async function scopedModels(settings: Pi.SettingsManager, runtime: Pi.ModelRuntime): Promise<Pi.ScopedModel[]> {
+  const { enabledModels } = modelSettings.parse(Object.assign({}, ...layersOf(settings)))
+  return enabledModels.length > 0
+    ? (await pi.resolveModelScopeWithDiagnostics(enabledModels, runtime)).scopedModels
+    : []
+}
+
 /** `start` has DSH's model, which stays if the settings name none that can be used. */
 export async function defaultModel(
   settings: Pi.SettingsManager,
@@ -35,16 +42,13 @@ export async function defaultModel(
     defaultModel: id,
     defaultThinkingLevel,
     modelThinkingLevels,
-    enabledModels,
   } = modelSettings.parse(Object.assign({}, ...layersOf(settings)))
   const runtime = start.modelRuntime!
   const named = runtime
     .getAvailableSnapshot()
     .find(model => model.id === id && model.provider === (defaultProvider ?? model.provider))
-  const { scopedModels = [] } =
-    enabledModels.length > 0 ? await pi.resolveModelScopeWithDiagnostics(enabledModels, runtime) : {}
-  const scoped =
-    scopedModels.find(({ model }) => model.id === named?.id && model.provider === named.provider) ?? scopedModels[0]
+  const scope = await scopedModels(settings, runtime)
+  const scoped = scope.find(({ model }) => model.id === named?.id && model.provider === named.provider) ?? scope[0]
   const chosen = scoped?.model ?? named
   if (id && !chosen)
     warn(

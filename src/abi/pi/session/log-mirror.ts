@@ -18,7 +18,10 @@ function diverges(entry: Entry): boolean {
   if (entry.dshAside) return false
   if (entry.type === 'context_edit' || entry.dshEdited) return true
   if (entry.dsh) return false
-  if (entry.type === 'message') return entry.message.role !== 'system' && !isFailedAnswer(entry.message)
+  if (entry.type === 'message')
+    return (
+      entry.message.role !== 'system' && !isFailedAnswer(entry.message) && pi.convertToLlm([entry.message]).length > 0
+    )
   return entry.type === 'compaction' || entry.type === 'branch_summary'
 }
 
@@ -48,8 +51,14 @@ const fingerprint = (message: PiAi.Message): string =>
 const originOf = (message: PiAi.Message): string =>
   `${message.role} ${message.timestamp} ${message.role === 'toolResult' && message.toolCallId}`
 
-/** What DSH logs of a user or custom message. */
+/** What DSH logs of a user or custom message, a `!` command or a branch summary. */
 export function inputOf(entry: Pi.SessionEntry): KeyedMessage['message'] | undefined {
+  if (entry.type === 'branch_summary' || (entry.type === 'message' && entry.message.role === 'bashExecution')) {
+    const said = pi.convertToLlm(pi.sessionEntryToContextMessages(entry)).at(-1) as PiAi.UserMessage | undefined
+    return (
+      said && { ...said, role: 'custom', customType: entry.type === 'message' ? 'bash' : entry.type, display: true }
+    )
+  }
   if (entry.type === 'message') return entry.message.role === 'user' ? entry.message : undefined
   if (entry.type !== 'custom_message') return undefined
   const { customType, content, display } = entry
@@ -82,6 +91,12 @@ export class LogMirror {
 
   get entries(): Entry[] {
     return this.manager.getBranch()
+  }
+
+  /** The session has moved to another branch, and to the DSH session that holds it. */
+  startOver(): void {
+    this.seen = undefined
+    this.diverged = this.entries.some(diverges)
   }
 
   /** Adds what DSH's log, which holds `keys`, has got without this session. */

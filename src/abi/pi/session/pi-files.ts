@@ -29,7 +29,7 @@ export function listSideFiles(home: string): void {
     typeof args[0] === 'string' ? listAll(...args) : merged(listAll(...args), listAll(folder))) as typeof listAll
 }
 
-/** What the model gets of an entry. A summary or a `!` command is a message from the plugin in DSH's log. */
+/** What the model gets of an entry. A summary is a message from the plugin in DSH's log. */
 function messageOf(entry: Entry): MessageItem['message'] | undefined {
   const message = inputOf(entry) ?? pi.convertToLlm(pi.sessionEntryToContextMessages(entry)).at(-1)
   if (!message || message.role === 'system') return undefined
@@ -86,6 +86,14 @@ function toSteps(entries: Entry[]): PastStep[] {
   return steps.map(pairCalls)
 }
 
+/** Gives the entries the keys of a new log that holds their last branch, and returns the steps of that log. */
+export function rekey(entries: Entry[]): PastStep[] {
+  for (const entry of entries) delete entry.dsh
+  const context: Entry[] = pi.buildContextEntries(entries)
+  const omitted = new Set(context.map(entry => entry.type === 'context_edit' && !entry.replacement && entry.targetId))
+  return toSteps(context.filter(entry => !omitted.has(entry.id)))
+}
+
 export async function copySession(
   home: string,
   file: string,
@@ -97,10 +105,7 @@ export async function copySession(
   if (!header) throw new Error(`${file} is no Pi session file; /pi resume lists this folder's sessions`)
   if ((header.version ?? 1) > pi.CURRENT_SESSION_VERSION)
     throw new Error(`${file} was written by a newer Pi; upgrade the plugin`)
-  for (const entry of entries) delete entry.dsh
-  const context: Entry[] = pi.buildContextEntries(entries)
-  const omitted = new Set(context.map(entry => entry.type === 'context_edit' && !entry.replacement && entry.targetId))
-  const steps = toSteps(context.filter(entry => !omitted.has(entry.id)))
+  const steps = rekey(entries)
   createSideFile({ home, id, cwd }, { entries, parentSession: file })
   for (const step of steps) send(step)
   const name = entries.findLast(entry => entry.type === 'session_info')?.name

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import type { Pi } from '../../../vendor/types.ts'
-import { capabilities } from '../../protocol/capabilities/index.ts'
+import { navigateTree } from './tree.ts'
 import type { SessionTarget } from '../../protocol/sessions.ts'
 import type { OpenOptions, OpenSession, Sessions } from './sessions.ts'
 import { type Entry, sessionIdOf, sideFileOf } from './side-file.ts'
@@ -89,10 +89,7 @@ export function commandActions(parts: Parts, session: OpenSession): Actions {
         sessionIdOf(parts.home, resolve(path)) ?? (await parts.channel.call.importSession(session.id, resolve(path)))
       return replace({ reason: 'resume', id }, { withSession })
     },
-    async navigateTree() {
-      parts.channel.reportUnavailable('ctx.navigateTree')
-      throw new Error(`ctx.navigateTree is unavailable. ${capabilities['ctx.navigateTree']!.note}`)
-    },
+    navigateTree: (...args) => navigateTree(parts, ...args),
     async reload() {
       await agent.reload()
       parts.sessions.announce()

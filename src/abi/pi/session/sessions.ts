@@ -10,20 +10,28 @@ import { renewQuotas } from '../loader/quotas.ts'
 import type { Resources } from '../loader/resources.ts'
 import type { DshChannel } from '../process/channel.ts'
 import { LogMirror } from './log-mirror.ts'
-import { openSideFile, type Seed } from './side-file.ts'
+import { openSideFile, type Seed, type SideFile } from './side-file.ts'
 import type { Trust } from '../packages/resolve/trust.ts'
-import { applyDefaultTools, builtInsOff, defaultModel } from './defaults.ts'
+import { applyDefaultTools, builtInsOff, defaultModel, scopedModels } from './defaults.ts'
 import { instructionsFor } from './instructions.ts'
 
 export interface OpenSession {
+  /** It changes with each move in the session tree. */
   id: string
   pi: Pi.AgentSession
+  file: SideFile
+  /** Run after such a move. */
+  onMove: ((from: string) => void)[]
+  /** Whether a page has shown it. */
+  shown?: boolean
   /** What a session needs of the loop that keeps it in step with DSH. */
   loop: {
     interrupted: AbortSignal
     directory: string
     sync(state: HostState): Promise<void>
     changedTools(): ActiveTools | undefined
+    mirror: LogMirror
+    moveTo(id: string): void
     track<T>(work: Promise<T>): Promise<T>
     dispose(): void
   }
@@ -101,15 +109,10 @@ export class Sessions {
     const { channel, resources, options: settings } = this.parts
     const { id, title } = info
     const { cwd } = resources
-    const { manager: sessionManager, save } = await openSideFile(
-      { channel, home: settings.places.home, cwd },
-      info,
-      options.seed,
-    )
-    const mirror = new LogMirror(sessionManager, save)
-    const unlogged = mirror.unlogged(info.keys)
-    await mirror.catchUp(info.keys, (from, receive) => channel.call.history(id, from, receive))
-    for (const message of unlogged) channel.tell.append(id, message)
+    const file = await openSideFile({ channel, home: settings.places.home, cwd }, info, options.seed)
+    const sessionManager = file.manager
+    const mirror = new LogMirror(sessionManager, file.save)
+    await this.level(mirror, info)
     if (title && title !== sessionManager.getSessionName()) sessionManager.appendSessionInfo(title)
 
     const { importPiSettings: imports, places } = settings
@@ -132,9 +135,17 @@ export class Sessions {
       settingsManager,
       sessionStartEvent: { type: 'session_start', reason: info.reason, ...(replaces && { previousSessionFile }) },
       ...start,
+      scopedModels: imports ? await scopedModels(settingsManager, start.modelRuntime!) : undefined,
       ...choice,
     })
-    const session: OpenSession = (this.current = { id, pi: agent, loop: this.parts.follow(id, agent, mirror), title })
+    const session: OpenSession = (this.current = {
+      id,
+      pi: agent,
+      file,
+      onMove: [],
+      loop: this.parts.follow(id, agent, mirror),
+      title,
+    })
     await session.loop.sync({ ...info.host, model: undefined })
     if (choice) await this.parts.announceModel(id, agent)
     if (imports && !agent.messages.some(({ role }) => role === 'system')) applyDefaultTools(agent)
@@ -142,7 +153,7 @@ export class Sessions {
       if (event.type === 'turn_start') renewQuotas()
       if (event.type !== 'session_info_changed' || !event.name || event.name === session.title) return
       session.title = event.name
-      channel.tell.rename(id, event.name)
+      channel.tell.rename(session.id, event.name)
     })
     if (options.setup) {
       await options.setup(sessionManager)
@@ -152,12 +163,34 @@ export class Sessions {
     await Promise.all(this.beforeStart.map(hook => hook()))
     await agent.bindExtensions({
       ...(await this.parts.bindings(session)),
-      shutdownHandler: () => channel.tell.shutdown(id),
+      shutdownHandler: () => channel.tell.shutdown(session.id),
       onError({ extensionPath, event, error }) {
         channel.report(`${event} failed: ${error}`, { package: resources.packageOf(extensionPath)?.name })
       },
     })
     return this.contributions
+  }
+
+  /** Makes the open session that of another DSH session. Packages notice nothing, and their `ctx` stays valid. */
+  async rebind(info: SessionInfo): Promise<Contributions> {
+    const session = this.current!
+    const from = session.id
+    session.id = info.id
+    session.loop.moveTo(info.id)
+    session.loop.mirror.startOver()
+    await this.level(session.loop.mirror, info)
+    await session.loop.sync({ ...info.host, model: undefined })
+    if (session.pi.model) await this.parts.announceModel(info.id, session.pi)
+    for (const listener of session.onMove) listener(from)
+    return this.contributions
+  }
+
+  /** Gives Pi's session and DSH's log each what it lacks of the other. */
+  private async level(mirror: LogMirror, { id, keys }: SessionInfo): Promise<void> {
+    const { channel } = this.parts
+    const unlogged = mirror.unlogged(keys)
+    await mirror.catchUp(keys, (from, receive) => channel.call.history(id, from, receive))
+    for (const message of unlogged) channel.tell.append(id, message)
   }
 
   async close(event: Omit<Pi.SessionShutdownEvent, 'type'>): Promise<void> {

@@ -19,6 +19,8 @@ const VERSION = 1
 /** `docs/architecture.md` says what the added fields mean. */
 export type Entry = Pi.SessionEntry & { dsh?: string; dshEdited?: true; dshCutOff?: true; dshAside?: true }
 
+type Header = Pi.SessionHeader & { pi2dsh?: number; dshLeaf?: { last: string | null; id: string | null } }
+
 /** The first entries of a new side file. */
 export interface Seed {
   entries: Entry[]
@@ -97,7 +99,7 @@ async function read(file: string, images = imagesBeside(file), needsIds = true) 
   const entries = all.filter(entry => !entry.dshCutOff)
   const isWhole = values[0]?.type === 'session' && first!.startsWith('{') && last === ''
   return {
-    header: values.find((value): value is Pi.SessionHeader & { pi2dsh?: number } => value?.type === 'session'),
+    header: values.find((value): value is Header => value?.type === 'session'),
     entries,
     damagedLines: values.filter(value => !value).length,
     /** Whether Pi can read it, and append to it, as it is. */
@@ -112,28 +114,58 @@ function write(file: string, entries: Pi.FileEntry[]): void {
   writing(file, () => replaceFile(file, Buffer.concat(entries.map(lineOf)), { isPrivate: true }))
 }
 
-/** Keeps in memory what the disk does not take. Returns the function that writes it, and throws while that fails. */
-function keepUnsaved(manager: Pi.SessionManager, file: string, channel: DshChannel): () => void {
-  const inner = reach('SessionManager', manager)
-  const persist = inner._persist.bind(manager)
-  let unsaved = false
-  const save = (): void => {
-    // All of it, since a failed write may have left half a line.
-    if (unsaved) write(file, [manager.getHeader()!, ...manager.getEntries()])
-    unsaved = false
-  }
-  inner._persist = entry => {
-    try {
-      if (unsaved) save()
-      else persist(imagesBeside(file).store(entry))
-    } catch (error) {
-      if (unsaved) return channel.report(messageOf(error), { package: '' })
-      unsaved = true
-      inner._persist(entry)
+/** Writes a session's entries, and keeps in memory what the disk does not take. */
+export class SideFile {
+  readonly manager: Pi.SessionManager
+  /** While set, nothing is written. */
+  held = false
+  private header: Header
+  private unsaved = false
+
+  constructor(manager: Pi.SessionManager, channel: DshChannel) {
+    this.manager = manager
+    this.header = manager.getHeader()!
+    const inner = reach('SessionManager', manager)
+    const persist = inner._persist.bind(manager)
+    inner._persist = entry => {
+      this.unsaved ||= this.held
+      try {
+        if (this.unsaved) this.save()
+        else persist(imagesBeside(inner.sessionFile).store(entry))
+      } catch (error) {
+        if (this.unsaved) return channel.report(messageOf(error), { package: '' })
+        this.unsaved = true
+        inner._persist(entry)
+      }
     }
   }
-  return save
+
+  /** Writes what is kept in memory, and throws while that fails. */
+  readonly save = (): void => {
+    if (!this.unsaved || this.held) return
+    const [entries, id] = [this.manager.getEntries(), this.manager.getLeafId()]
+    const last = entries.at(-1)?.id ?? null
+    // All of it, since a failed write may have left half a line.
+    write(this.manager.getSessionFile()!, [
+      { ...this.header, dshLeaf: id === last ? undefined : { last, id } } as Header,
+      ...entries,
+    ])
+    this.unsaved = false
+  }
+
+  /** Goes on as the side file of another DSH session. The old file stays as it is. */
+  moveTo(home: string, id: string): void {
+    const inner = reach('SessionManager', this.manager)
+    this.header = { ...this.header, id, timestamp: new Date().toISOString(), parentSession: inner.sessionFile }
+    inner.sessionFile = sideFileOf(home, id)
+    this.held = false
+    this.unsaved = true
+    this.save()
+  }
 }
+
+export const setLeaf = (manager: Pi.SessionManager, id: string | null): void =>
+  id ? manager.branch(id) : manager.resetLeaf()
 
 /** An entry whose parent was on a lost line would hide everything before it. */
 function rechain(entries: Entry[]): Entry[] {
@@ -178,7 +210,7 @@ export async function openSideFile(
   { channel, home, cwd }: { channel: DshChannel; home: string; cwd: string },
   info: SessionInfo,
   seed?: Seed,
-): Promise<{ manager: Pi.SessionManager; save(): void }> {
+): Promise<SideFile> {
   const file = sideFileOf(home, info.id)
   const isNew = !existsSync(file)
   const { header, entries, damagedLines, isReady } = await read(file)
@@ -202,5 +234,6 @@ export async function openSideFile(
   }
   const manager = pi.SessionManager.open(file, dirname(file), cwd)
   for (const entry of manager.getEntries()) imagesBeside(file).restore(entry)
-  return { manager, save: keepUnsaved(manager, file, channel) }
+  if (header?.dshLeaf?.last === manager.getLeafId()) setLeaf(manager, header.dshLeaf.id)
+  return new SideFile(manager, channel)
 }

@@ -37,16 +37,16 @@ interface OwnCall {
 
 export class NativeTools {
   private readonly parts: { channel: DshChannel; resources: Resources }
-  private readonly id: string
+  private readonly agent: { id: string }
   private readonly session: Pi.AgentSession
   private definitions: Record<string, Pi.ToolDefinition> | undefined
   private names = new Set<string>()
   /** The tickets of the packages' tools that are running, by the call id that each was given. */
   private readonly callers = new Map<string, string>()
 
-  constructor(parts: NativeTools['parts'], id: string, session: Pi.AgentSession) {
+  constructor(parts: NativeTools['parts'], agent: { id: string }, session: Pi.AgentSession) {
     this.parts = parts
-    this.id = id
+    this.agent = agent
     this.session = session
     const inner = reach('AgentSession', session)
     const callable = inner._getCallableTools.bind(session)
@@ -58,7 +58,7 @@ export class NativeTools {
           const call = this.nested(callId, tool.name, args)
           // A tool that DSH runs meets its approval there. Without a caller, the user's command or a handler is at work.
           const refusal =
-            call.caller && !this.runs(tool.name) && (await parts.channel.call.approveNested(id, call, signal))
+            call.caller && !this.runs(tool.name) && (await parts.channel.call.approveNested(agent.id, call, signal))
           if (refusal) return { ...refusal, details: undefined } as Result
           return this.confined(tool.name, args, currentOrigin()?.rights, () =>
             tool.execute(callId, args, signal, onUpdate),
@@ -201,7 +201,11 @@ export class NativeTools {
       // Reached through `ctx.executeTool` only. DSH runs the model's calls itself.
       execute: async (id, args, signal) => {
         const call = { ...this.nested(id, name, args), env: shellEnv(name, this.session) }
-        const result = await this.parts.channel.call.runNative(this.id, call, signal ?? new AbortController().signal)
+        const result = await this.parts.channel.call.runNative(
+          this.agent.id,
+          call,
+          signal ?? new AbortController().signal,
+        )
         return { ...result, details: undefined } as Pi.AgentToolResult<unknown>
       },
     }

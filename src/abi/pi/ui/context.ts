@@ -15,7 +15,7 @@ export async function createUi(
   surface: Surface,
   session: OpenSession,
 ): Promise<UiBindings> {
-  const dialogs = createDialogs(channel, session.id, session.loop)
+  const dialogs = createDialogs(channel, session)
   if (surface === 'web') {
     const { createPageContext } = await import('./page/index.ts')
     return { uiContext: { ...createPageContext(channel, resources, session), ...dialogs }, mode: 'tui' }

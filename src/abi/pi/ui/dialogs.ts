@@ -8,8 +8,12 @@ import { checkedCall } from '../process/checked-call.ts'
 
 export type Dialogs = Pick<Pi.ExtensionUIContext, 'select' | 'confirm' | 'input' | 'editor' | 'notify'>
 
-export function createDialogs(channel: DshChannel, id: string, loop?: { interrupted: AbortSignal }): Dialogs {
+export function createDialogs(
+  channel: DshChannel,
+  session: { id: string; loop?: { interrupted: AbortSignal } },
+): Dialogs {
   const ask = (dialog: Dialog, { signal, timeout }: Pi.ExtensionUIDialogOptions = {}): Promise<string | undefined> => {
+    const { id, loop } = session
     const signals = [signal, loop?.interrupted, timeout && timeout > 0 && AbortSignal.timeout(Math.ceil(timeout))]
     const ended = AbortSignal.any(signals.filter(signal => signal instanceof AbortSignal))
     const asked = { ...dialog, title: String(dialog.title), package: currentPackage(), about: checkedCall(id) }
@@ -22,7 +26,7 @@ export function createDialogs(channel: DshChannel, id: string, loop?: { interrup
     editor: (title, prefill) => ask({ kind: 'editor', title, prefill }),
     notify(message, level = 'info') {
       const text = String(message)
-      channel.tell.notify(id, { level, text, package: currentPackage(), fromCommand: addCommandOutput(text) })
+      channel.tell.notify(session.id, { level, text, package: currentPackage(), fromCommand: addCommandOutput(text) })
     },
   }
 }

@@ -17,6 +17,8 @@ export const modelRows = {
   'ctx.modelRegistry': differs(
     "It lists DSH's routes too. Their key is a placeholder: call them with `complete` or `stream`.",
   ),
-  'ctx.scopedModels': differs("Always empty, since DSH's picker has no scope."),
+  'ctx.scopedModels': differs(
+    "It follows enabledModels under importPiSettings, and is otherwise empty. DSH's picker has no scope.",
+  ),
   'ctx.thinkingLevel': same,
 } satisfies Rows

@@ -63,13 +63,15 @@ export const runRows = {
   'event:provider_stream_event': differs(
     "On DSH's own model routes it fires only for server-sent events that hold JSON, ahead of the message updates for the same piece of the response.",
   ),
-  'event:user_bash': unavailable('DSH has no ! commands.'),
+  'event:user_bash': differs(
+    "It fires for a message from the web page that starts with ! or !!. During a turn, the command waits in DSH's queue like any message.",
+  ),
   'event:cache_warming_decision': unavailable('DSH makes the model requests and does not warm prompt caches.'),
   'pi.registerTool': differs(
     'constrainedSampling holds on Pi routes alone, and the name run_code is reserved. DSH 0.1 words an empty result, and DSH moves text past its inline limit (50,000 bytes by default) to a file. A DSH native tool in the same batch may hold up a parallel call. In Code Mode a program gets { content, structuredContent }. Its shells are held to the permission mode; the model is offered sandbox_permissions and justification on bash, write, edit and a tool that was denied.',
   ),
   'pi.registerCommand': differs(
-    "DSH's name for it is lower case, with - for other characters, and starts with pi- when the name is invalid or taken.",
+    "DSH's name for it is lower case, with - for other characters. It starts with pi- when the name is invalid, or taken and not given to the package by the `commands` setting.",
   ),
   'pi.sendMessage': differs(
     'DSH logs the message as plugin context; its details are kept in the side file. One that is sent before the first step is logged with that step.',

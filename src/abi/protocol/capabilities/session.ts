@@ -1,5 +1,5 @@
 /** Rows for sessions, compaction and dialogs. */
-import { type Rows, differs, same, unavailable } from './row.ts'
+import { type Rows, differs, same } from './row.ts'
 
 export const sessionRows = {
   'event:session_start': same,
@@ -30,20 +30,24 @@ export const sessionRows = {
   'event:session_before_compact': differs(
     'DSH picks what to compact, so firstKeptEntryId in a custom result is ignored, and the summary must be smaller than what it replaces. DSH logs a cancelled compaction as a failed one.',
   ),
-  'event:session_before_tree': unavailable("DSH's log is linear, so there is no tree to navigate."),
-  'event:session_tree': unavailable("DSH's log is linear, so there is no tree to navigate."),
+  'event:session_before_tree': same,
+  'event:session_tree': same,
   'pi.getSessionName': differs("It is DSH's title, which DSH sets by itself after the first prompt."),
   'ctx.sessionManager': differs(
-    "The file is a side file in Pi's format. Its ids are DSH's session ids, and it has one branch.",
+    "The file is a side file in Pi's format. Its ids are DSH's session ids, and a move in the tree leads to another file.",
   ),
   'ctx.compact': differs("DSH's compaction runs, with customInstructions added to its request."),
   'ctx.fork': differs('DSH forks between turns, so the fork keeps whole turns.'),
   'ctx.switchSession': differs(
     'The file of a DSH session must be of the same folder. Any other Pi session file is copied into a new session, which takes DSH 0.2.',
   ),
-  'ctx.navigateTree': unavailable("DSH's log is linear; use ctx.fork."),
+  'ctx.navigateTree': differs(
+    'Each move goes on in a new DSH session, with the same ctx and the whole tree. A move to another branch, or into the middle of a turn, takes DSH 0.2.',
+  ),
   'ctx.ui.select': differs('DSH also lets the user type an answer; one that is not an option counts as dismissed.'),
-  'ctx.ui.editor': differs('The text is shown with the question; the user keeps it or types a replacement.'),
+  'ctx.ui.editor': differs(
+    'The web page has an editor. Elsewhere the text is shown with a question, and the user keeps it or types a replacement.',
+  ),
   'ctx.ui.notify': differs(
     'Headless prints it: on stdout from a command (as a text event under --json), otherwise on stderr.',
   ),

@@ -5,7 +5,9 @@ export const uiRows = {
   'ctx.ui': same,
   'ctx.mode': differs('It is "tui" on the web page, "rpc" where only dialogs can be answered, and otherwise "print".'),
   'ctx.hasUI': same,
-  'ctx.ui.theme': differs("On the web page its colours are those of DSH's light or dark theme."),
+  'ctx.ui.theme': differs(
+    "On the web page its colours are those of DSH's light or dark theme, until a package sets another.",
+  ),
   'pi.registerShortcut': differs(
     'A key that the page or the browser needs, such as Ctrl+V or a bare arrow, stays off.',
   ),
@@ -13,7 +15,9 @@ export const uiRows = {
   'pi.registerMarkdownTransformer': differs("It applies to custom messages. DSH draws the user's and the model's."),
   'pi.registerEntryRenderer': same,
   'pi.registerToolRenderer': differs('For a tool of DSH, `next()` gives no renderers to build on.'),
-  'ctx.ui.onTerminalInput': differs("It sees the keys sent to `ui.custom`, not those typed in DSH's composer."),
+  'ctx.ui.onTerminalInput': differs(
+    "It sees the keys sent to `ui.custom`. Of those in DSH's composer it sees Escape, function keys and keys with Ctrl or Alt, and cannot consume them.",
+  ),
   'ctx.ui.setStatus': same,
   'ctx.ui.setWorkingMessage': differs("The message is shown above the composer, beside DSH's own sign of work."),
   'ctx.ui.setWorkingVisible': differs("It hides a package's message and indicator, not DSH's own."),
@@ -24,17 +28,21 @@ export const uiRows = {
   'ctx.ui.setHeader': same,
   'ctx.ui.setTitle': same,
   'ctx.ui.custom': differs(
-    'The user can always close it, and so does cancelling the turn: the component gets Escape, and if it stays open the call gives `undefined`. It has no mouse, no images and no raw terminal. It throws if the page cannot draw it.',
+    'The user can always close it, and so does cancelling the turn: the component gets Escape, and if it stays open the call gives `undefined`. Of the mouse it gets the left button and the wheel. It has no images and no raw terminal. It throws if the page cannot draw it.',
   ),
   'ctx.ui.pasteToEditor': same,
   'ctx.ui.setEditorText': same,
   'ctx.ui.getEditorText': differs('Outside a shortcut, a draft that starts with "/" reads as empty.'),
   'ctx.ui.addAutocompleteProvider': differs("It is not asked at `@` or for command names, which are DSH's menus."),
-  'ctx.ui.setEditorComponent': unavailable("DSH's composer stays in place."),
-  'ctx.ui.getEditorComponent': unavailable("DSH's composer stays in place, so it gives `undefined`."),
+  'ctx.ui.setEditorComponent': differs(
+    "DSH's composer stays, since it holds the attachments and the model picker. A button opens the editor in a panel, and its text becomes the draft.",
+  ),
+  'ctx.ui.getEditorComponent': same,
   'ctx.ui.getAllThemes': same,
   'ctx.ui.getTheme': same,
-  'ctx.ui.setTheme': unavailable("The theme is chosen in DSH's settings, so it reports failure."),
+  'ctx.ui.setTheme': differs(
+    "It applies to what packages draw in this session, and is not saved. DSH's own theme stays.",
+  ),
   'ctx.ui.getToolsExpanded': same,
   'ctx.ui.setToolsExpanded': differs("It expands the cards that packages draw, not DSH's own."),
 } satisfies Rows

@@ -1,7 +1,7 @@
 /** The page of DSH 0.2. */
 import type { DockProps, Port } from './port.ts'
 import { css } from './dsh-0.2.css'
-import { since015, type Selector } from './since-0.1.5.ts'
+import { isQuestion, since015, type Selector } from './since-0.1.5.ts'
 
 interface Props extends DockProps {
   useSessionStatus: Selector<ReadonlyMap<string, { pendingInteraction?: unknown }>>
@@ -14,5 +14,5 @@ export const dsh02: Port = {
   messageRow: { key: 'turn-trigger', locale: 'chat' },
   isAside: element => element.closest('[data-slot="sidebar.chat.conversation"]') !== null,
   useAsking: props =>
-    (props as Props).useSessionStatus(statuses => Boolean(statuses.get(props.sessionId)?.pendingInteraction)),
+    (props as Props).useSessionStatus(statuses => isQuestion(statuses.get(props.sessionId)?.pendingInteraction)),
 }

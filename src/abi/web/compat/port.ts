@@ -45,7 +45,7 @@ export interface DockProps {
   sessionId: string
   session: { running: boolean }
   input: { draft: string; phase: 'plain' | 'adjudicating' | 'claimed' | 'submitting' }
-  inputActions: { setDraft(text: string): void }
+  inputActions: { setDraft(text: string): void; submit(): void }
 }
 
 export interface ToolViewProps {
@@ -105,6 +105,8 @@ export interface Port {
   messageRow: { key: string; locale: string }
   rows(host: Host): RowRegistry
   openSession(host: Host, sessionId: string): void
+  /** Gives the function that marks a session in the side bar as waiting for an answer, until its result is called. */
+  marker?(host: Host): (sessionId: string) => () => void
   /** Whether `element` is in a second conversation, which DSH shows beside the main one. */
   isAside(element: Element): boolean
   /** Whether the session shows no transcript yet. */

@@ -13,12 +13,27 @@ interface Props extends DockProps {
   }>
 }
 
+const MARK = 'pi2dsh:'
+
+/** Whether DSH shows something in the composer's place for this pending interaction. */
+export const isQuestion = (pending: unknown): boolean =>
+  Boolean(pending) && !String((pending as { key?: string }).key).startsWith(MARK)
+
+interface Interactions {
+  registerPendingInteraction(precedence: () => number): (interaction: object, delegate: () => void) => () => void
+}
+
 export const since015: Omit<Port, 'messageRow' | 'isAside' | 'useAsking'> = {
-  services: ['uiConversation', 'uiWorkspace'],
+  services: ['uiConversation', 'uiWorkspace', 'uiSession'],
   composer: lexicalComposer,
   rows: host => (host.get('uiConversation') as { events: RowRegistry }).events,
   openSession: (host, sessionId) =>
     (host.get('uiWorkspace') as { openSession(id: string): void }).openSession(sessionId),
+  marker(host) {
+    // Below DSH's own, which have a view.
+    const publish = (host.get('uiSession') as Interactions).registerPendingInteraction(() => -1)
+    return sessionId => publish({ key: MARK + sessionId, kind: 'question', sessionId }, () => {})
+  },
   useBlank(props) {
     const { session, useConversation } = props as Props
     const hasRows = useConversation(({ activeTargets }) => activeTargets.size > 0)

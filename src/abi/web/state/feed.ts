@@ -9,14 +9,23 @@ interface Caller {
   ): Promise<ReturnType<PageApi[Name]>>
 }
 
-const MAX_RETRY_MS = 10_000
+const MAX_RETRY_MS = 3000
+
+/** What the user does to a panel. It is not worth repeating late, when the panel may show something else. */
+const GESTURES: PageInput['type'][] = ['keys', 'mouse', 'dismiss', 'reveal']
+
+export type FeedEvent = PageEvent | { type: 'lost' }
 
 export class Feed {
   readonly sessionId: string
   parts: Partial<Parts> = {}
+  /** Changes whenever the session gets a new process. */
+  epoch: string | undefined
+  /** Set while DSH cannot be reached. */
+  offline = false
   private readonly page: Caller
   private readonly listeners = new Set<() => void>()
-  private readonly eventListeners = new Set<(event: PageEvent) => void>()
+  private readonly eventListeners = new Set<(event: FeedEvent) => void>()
   /** What a process that starts later has to be told again. */
   private readonly standing = new Map<string, PageInput>()
   private cursor: Cursor | undefined
@@ -29,17 +38,12 @@ export class Feed {
     this.sessionId = sessionId
   }
 
-  /** Changes whenever the session gets a new process. */
-  get epoch(): string | undefined {
-    return this.cursor?.epoch
-  }
-
   readonly subscribe = (listener: () => void): (() => void) => {
     this.listeners.add(listener)
     return () => this.listeners.delete(listener)
   }
 
-  onEvent(listener: (event: PageEvent) => void): () => void {
+  onEvent(listener: (event: FeedEvent) => void): () => void {
     this.eventListeners.add(listener)
     return () => this.eventListeners.delete(listener)
   }
@@ -68,7 +72,7 @@ export class Feed {
   }
 
   /** Only what the user does may `wake` the session. Otherwise a page would undo the idle limit, or a crash, forever. */
-  send(input: PageInput, wake = input.type !== 'keys' && input.type !== 'dismiss'): void {
+  send(input: PageInput, wake = !GESTURES.includes(input.type)): void {
     this.wake ||= wake
     if (input.type === 'card') this.standing.set(input.card, input)
     if (input.type === 'layout' || input.type === 'draft') {
@@ -94,9 +98,11 @@ export class Feed {
         if (!signal.aborted) this.apply(update)
         failures = 0
       } catch {
-        // DSH is restarting or out of reach, and its own banner says so. Nothing may keep the keyboard meanwhile.
+        // A panel stays, or the keys that were meant for it would go to the composer.
         if (signal.aborted) return
-        this.apply({ epoch: '', revision: 0, changes: { ...this.parts, screen: null }, events: [] })
+        this.offline = true
+        this.cursor = undefined
+        for (const listener of this.listeners) listener()
         await new Promise(resolve => setTimeout(resolve, Math.min(250 * 2 ** failures++, MAX_RETRY_MS)))
       }
     }
@@ -105,6 +111,8 @@ export class Feed {
   private apply({ epoch, revision, changes, events }: Update): void {
     const fresh = epoch !== this.cursor?.epoch
     this.cursor = { epoch, revision }
+    this.epoch = epoch
+    this.offline = false
     const merged = Object.entries({ ...(fresh ? {} : this.parts), ...changes })
     this.parts = Object.fromEntries(merged.filter(([, part]) => part !== null)) as Partial<Parts>
     if (fresh) this.repeatStanding(epoch === 'empty')
@@ -120,8 +128,11 @@ export class Feed {
       const request = { sessionId: this.sessionId, inputs: this.outbox, wake: this.wake }
       this.outbox = []
       this.wake = false
-      // Keys are not worth repeating late, and the standing inputs are sent again once `watch` is back.
-      await this.page.call('input', request).catch(() => {})
+      // The standing inputs are sent again once `watch` is back.
+      await this.page.call('input', request).catch(() => {
+        if (request.inputs.every(({ type }) => ['layout', 'draft', 'card'].includes(type))) return
+        for (const listener of this.eventListeners) listener({ type: 'lost' })
+      })
     }
     this.sending = false
   }

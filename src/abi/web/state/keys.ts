@@ -1,6 +1,9 @@
 /** Keyboard events, as a terminal would send them and as Pi names them. */
 
-type Press = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'altKey' | 'shiftKey' | 'metaKey' | 'getModifierState'>
+export type Press = Pick<
+  KeyboardEvent,
+  'key' | 'code' | 'ctrlKey' | 'altKey' | 'shiftKey' | 'metaKey' | 'getModifierState'
+>
 
 const CSI = '\x1b['
 const FINAL_LETTER: Record<string, string> = { up: 'A', down: 'B', right: 'C', left: 'D', end: 'F', home: 'H' }
@@ -17,6 +20,22 @@ const CHARACTER: Record<string, string> = { enter: '\r', tab: '\t', escape: '\x1
 export function isTyping(press: Press): boolean {
   if ([...press.key].length !== 1) return false
   return press.getModifierState('AltGraph') || !(press.ctrlKey || press.altKey || press.metaKey)
+}
+
+/** Whether Option makes a character of the key, as on a Mac. The browser does not say so itself. */
+export function isOptionCharacter({ key, code, altKey, ctrlKey, metaKey, shiftKey }: Press): boolean {
+  if (!altKey || ctrlKey || metaKey || [...key].length !== 1 || /[a-z0-9 ]/i.test(key)) return false
+  return key > '~' || (/^(Key|Digit)/.test(code) && !shiftKey)
+}
+
+/** Whether the press only leads up to a character. */
+export const isUnfinished = ({ key, isComposing }: KeyboardEvent): boolean =>
+  isComposing || /^(Dead|Process|Unidentified)$/.test(key)
+
+/** A key that nobody has pressed. `key` is the browser's name for it. */
+export function pressOf(key: string, held: string[] = []): Press {
+  const [ctrlKey, altKey, shiftKey] = [held.includes('ctrl'), held.includes('alt'), held.includes('shift')]
+  return { key, code: '', ctrlKey, altKey, shiftKey, metaKey: false, getModifierState: () => false }
 }
 
 function keyName({ key, code }: Press): string {

@@ -4,7 +4,7 @@ import type { Layout } from '../../protocol/ui.ts'
 import type { Feed } from './feed.ts'
 
 /** In pixels; the style sheets have the matching paddings and margins. */
-const ROOM = { besideDock: 26, besideCard: 58, besidePanel: 68, aroundScreen: 48 }
+const ROOM = { besideDock: 26, besideCard: 58, besidePanel: 68, aroundScreen: 48, keyRow: 24 }
 const MAX_PANEL_COLUMNS = 100
 const MIN_CELLS = 10
 
@@ -18,7 +18,7 @@ function measure(dock: HTMLElement): Layout {
     panelColumns: Math.min(MAX_PANEL_COLUMNS, across(innerWidth - ROOM.besidePanel)),
     screen: {
       columns: across(innerWidth - ROOM.aroundScreen),
-      rows: Math.max(MIN_CELLS, Math.floor((innerHeight - 2 * ROOM.aroundScreen) / cell.height)),
+      rows: Math.max(MIN_CELLS, Math.floor((innerHeight - 2 * ROOM.aroundScreen - ROOM.keyRow) / cell.height)),
     },
     dark: document.documentElement.style.colorScheme === 'dark',
   }

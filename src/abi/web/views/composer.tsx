@@ -4,10 +4,11 @@ import type { Completion, Draft } from '../../protocol/ui.ts'
 import type { ComposerPort, DockProps } from '../compat/port.ts'
 import { say } from './controls.tsx'
 import type { Feed } from '../state/feed.ts'
-import { keyId } from '../state/keys.ts'
+import { isTyping, keyId, terminalInput } from '../state/keys.ts'
+import { expectPanel } from '../state/typing.ts'
 import { usePart, type Page } from '../state/page.ts'
 
-type Props = Pick<DockProps, 'input' | 'inputActions'> & { page: Page; feed: Feed }
+export type ComposerProps = Pick<DockProps, 'input' | 'inputActions'> & { page: Page; feed: Feed }
 
 function write(composer: ComposerPort, actions: DockProps['inputActions'], { text, caret }: Draft): void {
   actions.setDraft(text)
@@ -16,7 +17,7 @@ function write(composer: ComposerPort, actions: DockProps['inputActions'], { tex
 }
 
 /** Listens ahead of DSH's own handlers; `handle` returns whether it used the key. */
-function useKeys(composer: ComposerPort, handle: (event: KeyboardEvent) => boolean): void {
+export function useKeys(composer: ComposerPort, handle: (event: KeyboardEvent) => boolean): void {
   useEffect(() => {
     const listener = (event: KeyboardEvent) => {
       if (event.isComposing || (event.target !== composer.field() && event.target !== document.body)) return
@@ -29,7 +30,7 @@ function useKeys(composer: ComposerPort, handle: (event: KeyboardEvent) => boole
   })
 }
 
-export function useDraft({ page, feed, input, inputActions }: Props): void {
+export function useDraft({ page, feed, input, inputActions }: ComposerProps): void {
   const { composer } = page.dsh
   const { draft, phase } = input
   const [incoming, setIncoming] = useState<Draft>()
@@ -46,18 +47,30 @@ export function useDraft({ page, feed, input, inputActions }: Props): void {
   useEffect(() => feed.send({ type: 'draft', text, caret: text ? composer.caret(input) : 0 }), [feed, text])
 }
 
-export function useShortcuts({ page, feed, input }: Props): void {
+export function useShortcuts({ page, feed, input }: ComposerProps): void {
   const { composer } = page.dsh
   useKeys(composer, event => {
     const key = keyId(event)
-    if (event.getModifierState('AltGraph') || !feed.parts.shortcuts?.includes(key)) return false
+    if (key === 'enter' && input.draft.trimStart().startsWith('/')) expectPanel()
+    if (isTyping(event)) return false
+    if (!feed.parts.shortcuts?.includes(key)) {
+      // A listener cannot stop a key in time, so it gets none that types, edits or sends.
+      const data =
+        feed.parts.listens &&
+        !feed.parts.screen?.focused &&
+        /^(ctrl|alt)\+|^(escape|f\d+)$/.test(key) &&
+        terminalInput(event)
+      if (data) feed.send({ type: 'keys', data })
+      return false
+    }
+    expectPanel()
     feed.send({ type: 'draft', text: input.draft, caret: composer.caret(input) })
     feed.send({ type: 'shortcut', key })
     return true
   })
 }
 
-export function Completions({ page, feed, input, inputActions }: Props): React.ReactNode {
+export function Completions({ page, feed, input, inputActions }: ComposerProps): React.ReactNode {
   const { composer } = page.dsh
   const { draft, phase } = input
   const triggers = usePart(feed, 'triggers')

@@ -4,22 +4,27 @@
  * It all hangs on the dock above the composer, the one slot that a blank session has too; `order` in session.css moves
  * the lower half below the composer.
  */
-import { useEffect, useRef, useState } from 'react'
+import { useEffect, useRef, useState, useSyncExternalStore } from 'react'
 import { createPortal } from 'react-dom'
 import type { Parts } from '../../protocol/ui.ts'
 import type { CommandRun, DockProps } from '../compat/port.ts'
 import { Completions, useDraft, useShortcuts } from './composer.tsx'
-import { IconButton, TextButton } from './controls.tsx'
+import { IconButton, say, TextButton } from './controls.tsx'
 import type { Feed } from '../state/feed.ts'
 import { useLayoutReport } from '../state/layout.ts'
-import { Lines, Prose, Spans } from './lines.tsx'
+import { Lines, Spans } from './lines.tsx'
 import { useFollowedFeed, usePart, type Page } from '../state/page.ts'
 import { Screen } from './screen.tsx'
-import { ToastStack, type Toasts } from './toasts.tsx'
+import type { Toasts } from '../state/notices.ts'
+import { expectPanel } from '../state/typing.ts'
+import { Report, useCommandRows, useExactName } from './commands.tsx'
+import { Editor } from './editor.tsx'
+import { copy, ToastStack } from './toasts.tsx'
 import { Header, useInserts, useToolCards } from './transcript.tsx'
 
 /** These send their whole result as a notice on a blank session. */
 const ANNOUNCED = ['login', 'logout']
+const REPORTING = ['pi', 'reload']
 const MIN_FRAME_MS = 30
 
 function Working({ working: { message, frames, intervalMs } }: { working: Parts['working'] }) {
@@ -44,12 +49,13 @@ function Working({ working: { message, frames, intervalMs } }: { working: Parts[
 function CommandResult({ last }: { last: CommandRun | undefined }) {
   const [closed, setClosed] = useState<number>()
   if (!last?.outcome?.text || last.seq === closed) return null
-  if (last.outcome.kind === 'success' ? last.name !== 'pi' : ANNOUNCED.includes(last.name ?? '')) return null
+  if (last.outcome.kind === 'success' ? !REPORTING.includes(last.name ?? '') : ANNOUNCED.includes(last.name ?? ''))
+    return null
   return (
     <div className="pi-root pi-dock pi-boxed pi-result" role="status" data-pi="result">
       <span className="pi-dot" data-state={last.outcome.kind} />
       <div className="pi-prose pi-block">
-        <Prose text={last.outcome.text} />
+        <Report text={last.outcome.text} />
       </div>
       <IconButton action="Close" onClick={() => setClosed(last.seq)} />
     </div>
@@ -60,6 +66,12 @@ function Above({ feed, blank, running, last }: { feed: Feed; blank: boolean; run
   const above = usePart(feed, 'above')
   const working = usePart(feed, 'working')
   const header = usePart(feed, 'card:header')
+  const hidden = useSyncExternalStore(feed.subscribe, () => feed.parts.screen?.hidden)
+  const hasEditor = usePart(feed, 'hasEditor')
+  const ask = (type: 'reveal' | 'edit') => {
+    expectPanel()
+    feed.send({ type })
+  }
   return (
     <>
       {blank && header && (
@@ -68,6 +80,13 @@ function Above({ feed, blank, running, last }: { feed: Feed; blank: boolean; run
         </div>
       )}
       {blank && <CommandResult last={last} />}
+      {(hidden || hasEditor) && (
+        <div className="pi-root pi-dock pi-offer" role="status">
+          {hidden && say('A question of a Pi package is hidden.')}
+          {hidden && <TextButton action="Show" onClick={() => ask('reveal')} />}
+          {hasEditor && <TextButton action="Open the package’s editor" onClick={() => ask('edit')} />}
+        </div>
+      )}
       {running && working && <Working working={working} />}
       {!!above?.length && (
         <div className="pi-root pi-dock pi-boxed" data-pi="above">
@@ -142,17 +161,26 @@ function MainDock({ page, toasts, ...props }: Props) {
   const last = dsh.useLastCommand(props)
   const guardAsks = usePart(feed, 'guardAsks')
   const asksSecret = usePart(feed, 'asksSecret')
+  const editing = usePart(feed, 'editing')
   const ruler = useRef<HTMLDivElement>(null)
   useLayoutReport(feed, ruler)
   useDraft({ page, feed, input, inputActions })
   useShortcuts({ page, feed, input, inputActions })
+  useExactName({ page, feed, input, inputActions })
+  useCommandRows(page, feed)
   useToolCards(page, feed)
   useInserts(page, feed, blank)
   useTitle(usePart(feed, 'title'))
   useEffect(
     () =>
       feed.onEvent(event => {
-        if (event.type === 'notice') toasts.add(event.text, event.severity)
+        if (event.type === 'notice') toasts.add(event)
+        if (event.type === 'copy') void copy(toasts, event.text)
+        if (event.type === 'lost')
+          toasts.add({
+            severity: 'warning',
+            text: say('DSH could not be reached, so your last keys or clicks did not arrive.'),
+          })
         if (event.type === 'open') page.open(event.sessionId)
       }),
     [page, feed, toasts],
@@ -168,6 +196,7 @@ function MainDock({ page, toasts, ...props }: Props) {
       {asksSecret && <span hidden className="pi-secret" />}
       {/* A panel steps aside for a question, which its own package may be asking. */}
       {!asking && createPortal(<Screen feed={feed} composer={dsh.composer} />, document.body)}
+      {editing && createPortal(<Editor key={editing.id} page={page} editing={editing} />, document.body)}
       {asking && guardAsks && createPortal(<StopAsking page={page} sessionId={sessionId} />, document.body)}
       {createPortal(<ToastStack toasts={toasts} />, document.body)}
     </>

@@ -34,7 +34,7 @@ export function Spans({ line }: { line: Line }): React.ReactNode {
     const style = { ...colours(span), width: cells === undefined ? undefined : `${cells}ch` }
     return (
       <span key={index} className={kinds.map(kind => `pi-${kind}`).join(' ') || undefined} style={style}>
-        {href && /^https?:\/\//i.test(href) ? <Link href={href}>{text}</Link> : text}
+        {href && /^https?:\/\//i.test(href) ? <Link href={href}>{text}</Link> : <Prose text={text} />}
       </span>
     )
   })

@@ -1,107 +1,92 @@
-/** The panels of `ui.custom`, and the hidden field that takes the keyboard for them. */
-import { useEffect, useRef, useState, type KeyboardEvent, type RefObject } from 'react'
-import type { Line, Panel } from '../../protocol/ui.ts'
+/** The panels of `ui.custom`, and when they have the keyboard. */
+import { useEffect, useRef, useState, useSyncExternalStore } from 'react'
+import type { Panel, Screen as Shown } from '../../protocol/ui.ts'
 import type { ComposerPort } from '../compat/port.ts'
-import { IconButton, say } from './controls.tsx'
 import type { Feed } from '../state/feed.ts'
-import { isTyping, pastedInput, terminalInput } from '../state/keys.ts'
-import { Lines } from './lines.tsx'
 import { usePart } from '../state/page.ts'
+import { isMidSentence } from '../state/typing.ts'
+import { say } from './controls.tsx'
+import { KeyField, KeyRow } from './keyboard.tsx'
+import { PanelView } from './panel.tsx'
 
-const MIN_PANEL_COLUMNS = 60
+const LOOK_MS = 200
 
-const cellsIn = (line: Line) => line.reduce((sum, span) => sum + (span.cells ?? span.text.length), 0)
-
-function isBrowserKey({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): boolean {
-  const letter = key.toLowerCase()
-  const pastes = (ctrlKey && letter === 'v') || (shiftKey && key === 'Insert')
-  const copies = ctrlKey && letter === 'c' && getSelection()?.isCollapsed === false
-  return metaKey || pastes || copies || ['F5', 'F11', 'F12'].includes(key)
-}
-
-interface KeyboardProps {
+interface Props {
   feed: Feed
   composer: ComposerPort
-  field: RefObject<HTMLTextAreaElement>
-  releases: boolean
-  onLeave(): void
 }
 
-function Keyboard({ feed, composer, field, releases, onLeave }: KeyboardProps) {
-  const send = (data: string | undefined) => data && feed.send({ type: 'keys', data })
-  const sendTyped = () => {
-    for (const character of field.current!.value) send(character)
-    field.current!.value = ''
-  }
+/** A panel that `wants` the keyboard gets it when the user has finished their sentence, or gives it. */
+function useKeyboard(wants: boolean): [holds: boolean, take: () => void] {
+  const [holds, setHolds] = useState(() => wants && !isMidSentence())
   useEffect(() => {
-    const take = () => field.current?.focus({ preventScroll: true })
-    const takeFromComposer = (event: FocusEvent) => event.target === composer.field() && take()
-    // After a click on the page's background, or a selection in a panel, no field has the focus.
-    const takeFromPage = (event: globalThis.KeyboardEvent) => {
-      if (event.target !== document.body || event.ctrlKey || event.metaKey) return
-      take()
-      if (isTyping(event)) return
+    if (!wants) return setHolds(false)
+    if (holds) return
+    const look = () => isMidSentence() || setHolds(true)
+    const give = (event: KeyboardEvent) => {
+      if (event.key !== 'F6') return
       event.preventDefault()
-      const data = terminalInput(event)
-      if (data) feed.send({ type: 'keys', data })
+      setHolds(true)
     }
-    take()
-    document.addEventListener('focusin', takeFromComposer)
-    document.addEventListener('keydown', takeFromPage)
+    const timer = setInterval(look, LOOK_MS)
+    look()
+    document.addEventListener('keydown', give, true)
     return () => {
-      document.removeEventListener('focusin', takeFromComposer)
-      document.removeEventListener('keydown', takeFromPage)
-      composer.focus()
+      clearInterval(timer)
+      document.removeEventListener('keydown', give, true)
     }
-  }, [feed, composer, field])
-  return (
-    <textarea
-      ref={field}
-      className="pi-keyboard"
-      aria-label={say('Keys for the Pi package')}
-      autoCapitalize="off"
-      autoComplete="off"
-      spellCheck={false}
-      onKeyDown={event => {
-        event.stopPropagation()
-        if (event.nativeEvent.isComposing || isTyping(event.nativeEvent) || isBrowserKey(event)) return
-        const data = terminalInput(event.nativeEvent)
-        if (data) event.preventDefault()
-        if (event.shiftKey && event.key === 'Escape') onLeave()
-        else send(data)
-      }}
-      onKeyUp={event => releases && send(terminalInput(event.nativeEvent, true))}
-      onInput={event => (event.nativeEvent as InputEvent).isComposing || sendTyped()}
-      onCompositionEnd={sendTyped}
-      onPaste={event => {
-        event.preventDefault()
-        send(pastedInput(event.clipboardData.getData('text/plain')))
-      }}
-    />
-  )
+  }, [wants, holds])
+  return [wants && holds, () => setHolds(wants)]
 }
 
-function PanelView({ panel: { lines, columns, at }, onClose }: { panel: Panel; onClose(): void }) {
-  // A panel in the editor's place fits its content, but never shrinks under the user's hands.
-  const widest = useRef(MIN_PANEL_COLUMNS)
-  widest.current = Math.max(widest.current, ...lines.map(cellsIn))
-  const width = at ? columns : Math.min(columns, widest.current)
-  const place = at && { left: `${at.column}ch`, top: `calc(${at.row} * var(--pi-row))` }
+function Panels({
+  feed,
+  composer,
+  screen,
+  offline,
+  close,
+}: Props & { screen: Shown; offline: boolean; close(panel: Panel): void }) {
+  const { panels, focused, keyReleases: releases } = screen
+  const field = useRef<HTMLTextAreaElement>(null)
+  const [holds, take] = useKeyboard(focused)
+  const remark = offline
+    ? 'DSH cannot be reached. Keys do not arrive.'
+    : focused && !holds && 'Waits for you. Click it, or press F6.'
   return (
-    <div className={at ? 'pi-overlay' : 'pi-panel'} style={place}>
-      <div className="pi-panel-body" style={{ width: `${width}ch` }}>
-        <Lines lines={lines} />
+    <div
+      className="pi-root pi-screen"
+      role="dialog"
+      aria-label={say('Pi package')}
+      data-focused={holds || undefined}
+      data-waiting={(focused && !holds) || undefined}
+      onClick={() => {
+        take()
+        if (getSelection()?.isCollapsed !== false) field.current?.focus({ preventScroll: true })
+      }}
+    >
+      <div className="pi-grid" id="pi-panels">
+        {panels.map(panel => (
+          <PanelView key={panel.id} feed={feed} panel={panel} onClose={() => close(panel)} />
+        ))}
       </div>
-      <IconButton action="Close" onClick={onClose} />
+      {remark && (
+        <div className="pi-remark" role="alert">
+          {say(remark)}
+        </div>
+      )}
+      {holds && <KeyField {...{ feed, composer, field, releases }} onLeave={() => close(panels.at(-1)!)} />}
+      {holds && <KeyRow {...{ feed, field, releases }} />}
     </div>
   )
 }
 
-export function Screen({ feed, composer }: { feed: Feed; composer: ComposerPort }): React.ReactNode {
+export function Screen({ feed, composer }: Props): React.ReactNode {
   const screen = usePart(feed, 'screen')
-  const field = useRef<HTMLTextAreaElement>(null)
+  const offline = useSyncExternalStore(feed.subscribe, () => feed.offline)
   // A closed panel goes at once, so the user gets out even when its process no longer answers.
   const [closed, setClosed] = useState<string[]>([])
+  // It comes back if DSH has not heard of that.
+  useEffect(() => void (offline || setClosed([])), [offline])
   const nameOf = (panel: Panel) => `${feed.epoch}/${panel.id}`
   const panels = screen?.panels.filter(panel => !closed.includes(nameOf(panel))) ?? []
   if (!screen || panels.length === 0) return null
@@ -109,22 +94,5 @@ export function Screen({ feed, composer }: { feed: Feed; composer: ComposerPort 
     setClosed([...closed, nameOf(panel)])
     feed.send({ type: 'dismiss', panel: panel.id })
   }
-  return (
-    <div
-      className="pi-root pi-screen"
-      role="dialog"
-      aria-label={say('Pi package')}
-      data-focused={screen.focused || undefined}
-      onClick={() => getSelection()?.isCollapsed !== false && field.current?.focus({ preventScroll: true })}
-    >
-      <div className="pi-grid">
-        {panels.map(panel => (
-          <PanelView key={panel.id} panel={panel} onClose={() => close(panel)} />
-        ))}
-      </div>
-      {screen.focused && (
-        <Keyboard {...{ feed, composer, field }} releases={screen.keyReleases} onLeave={() => close(panels.at(-1)!)} />
-      )}
-    </div>
-  )
+  return <Panels {...{ feed, composer, offline, close }} screen={{ ...screen, panels }} />
 }

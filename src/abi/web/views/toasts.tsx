@@ -1,60 +1,46 @@
-/** Notices. Short news goes by itself; an error or anything long stays until it is closed. */
+/** Notices. Short news goes by itself; an error or anything long stays until it is closed, or its cause has gone. */
 import { useEffect, useSyncExternalStore } from 'react'
-import type { Severity } from '../../protocol/ui.ts'
-import { IconButton } from './controls.tsx'
+import type { Toast, Toasts } from '../state/notices.ts'
+import { IconButton, say, TextButton } from './controls.tsx'
 import { Prose } from './lines.tsx'
 
-const MAX_SHOWN = 5
 const SHOWN_MS = { info: 6000, warning: 12_000 }
 const LONG_TEXT = 200
 
-interface Toast {
-  id: number
-  text: string
-  severity: Severity
-}
-
-/** Belongs to the page, so a notice outlasts the move to another session that often follows it. */
-export class Toasts {
-  list: Toast[] = []
-  private lastId = 0
-  private readonly listeners = new Set<() => void>()
-
-  readonly subscribe = (listener: () => void): (() => void) => {
-    this.listeners.add(listener)
-    return () => this.listeners.delete(listener)
-  }
-
-  add(text: string, severity: Severity): void {
-    const list = [...this.list.filter(toast => toast.text !== text), { id: ++this.lastId, text, severity }]
-    const dropped = list.length > MAX_SHOWN && (list.slice(0, -1).find(toast => toast.severity === 'info') ?? list[0])
-    this.set(list.filter(toast => toast !== dropped))
-  }
-
-  remove(id: number): void {
-    this.set(this.list.filter(toast => toast.id !== id))
-  }
-
-  private set(list: Toast[]): void {
-    this.list = list
-    for (const listener of this.listeners) listener()
+/** A browser lets a page copy only while it has the focus, and some only at a click. */
+export async function copy(toasts: Toasts, text: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text)
+  } catch {
+    toasts.add({ severity: 'info', text: `${say('A Pi package wants to copy this text:')}\n${text}`, copies: text })
   }
 }
 
-function ToastView({ toasts, toast: { id, text, severity } }: { toasts: Toasts; toast: Toast }) {
+function ToastView({ toasts, toast }: { toasts: Toasts; toast: Toast }) {
+  const { text, severity, earlier, copies, once } = toast
   const block = text.includes('\n')
+  const close = () => toasts.remove(each => each === toast)
   useEffect(() => {
-    if (severity === 'error' || block || text.length > LONG_TEXT) return
-    const timer = setTimeout(() => toasts.remove(id), SHOWN_MS[severity])
+    if (severity === 'error' || block || once || text.length > LONG_TEXT) return
+    const timer = setTimeout(close, SHOWN_MS[severity])
     return () => clearTimeout(timer)
-  }, [toasts, id, text, severity, block])
+  }, [toasts, toast])
   return (
     <div className="pi-toast" role={severity === 'info' ? 'status' : 'alert'} data-severity={severity}>
       <span className="pi-dot" data-state={severity} />
       <div className={block ? 'pi-prose pi-block' : 'pi-prose'}>
         <Prose text={text} />
+        {earlier.length > 0 && (
+          <details>
+            <summary>{`${say('Earlier')} (${earlier.length})`}</summary>
+            <Prose text={earlier.join('\n')} />
+          </details>
+        )}
       </div>
-      <IconButton action="Close" onClick={() => toasts.remove(id)} />
+      {copies !== undefined && isSecureContext && (
+        <TextButton action="Copy" onClick={() => (close(), void copy(toasts, copies))} />
+      )}
+      <IconButton action="Close" onClick={close} />
     </div>
   )
 }

@@ -4,6 +4,7 @@ import type { Card, CardId, Line } from '../../protocol/ui.ts'
 import type { NodeProps, ToolViewProps } from '../compat/port.ts'
 import { IconButton } from './controls.tsx'
 import type { Feed } from '../state/feed.ts'
+import { hintUnder } from '../state/hints.ts'
 import { Lines } from './lines.tsx'
 import { usePart, type Page } from '../state/page.ts'
 
@@ -24,7 +25,11 @@ const toggle = (feed: Feed, id: CardId, card: Card) => feed.send({ type: 'card',
 function CardView({ id, card: { lines, expanded }, onToggle, state = 'info', inspect }: CardProps) {
   if (lines.length === 0) return null
   return (
-    <div className="pi-root pi-card" data-pi-card={id.split(':')[0]}>
+    <div
+      className="pi-root pi-card"
+      data-pi-card={id.split(':')[0]}
+      onClick={event => hintUnder(event)?.ctrlKey && onToggle()}
+    >
       <span className="pi-dot" data-state={state} />
       <Lines lines={lines} />
       <div className="pi-actions">

@@ -7,7 +7,7 @@ export const MAX_EVENTS = 20
 const MAX_WAIT_MS = 55_000
 /** How long other open pages have to pick up an event that one page has taken. */
 const SHARE_MS = 2000
-/** A move that no page followed must not redirect someone who opens the session later. */
+/** A move or a copy that no page took must not surprise someone who opens the session later. */
 const MOVE_MS = 10_000
 
 interface Posted {
@@ -22,6 +22,7 @@ export class Display {
   private epoch = 'empty'
   private revision = 0
   private readonly parts = new Map<string, { revision: number; value: unknown }>()
+  private kept: Changes = {}
   private events: Posted[] = []
   private readonly waiting = new Set<() => void>()
   private draw: (() => Promise<Changes>) | undefined
@@ -38,6 +39,7 @@ export class Display {
     this.parts.clear()
     this.draw = draw
     this.stale = true
+    this.set(this.kept)
     this.wake()
   }
 
@@ -54,7 +56,7 @@ export class Display {
   }
 
   post(event: PageEvent): void {
-    const expires = event.type === 'open' ? Date.now() + MOVE_MS : Infinity
+    const expires = event.type === 'open' || event.type === 'copy' ? Date.now() + MOVE_MS : Infinity
     this.events = [...this.events, { event, revision: ++this.revision, expires, taken: false }].slice(-MAX_EVENTS)
     this.wake()
   }
@@ -103,7 +105,13 @@ export class Display {
       })
   }
 
-  set(changes: Changes): void {
+  /** Sets parts that come from DSH, and so outlast a process. */
+  keep(changes: Changes): void {
+    this.kept = { ...this.kept, ...changes }
+    this.set(changes)
+  }
+
+  private set(changes: Changes): void {
     const entries = Object.entries(changes)
     if (entries.length === 0) return
     this.revision++

@@ -10,6 +10,8 @@ import type { Sessions } from '../../session/sessions.ts'
 const MAX_NOTICE_LENGTH = 20_000
 
 export class Displays {
+  /** The session of each panel that waits for the user. */
+  readonly waiting = new Map<object, string>()
   private readonly sessions: Sessions
   private readonly displays = new Map<string, Display>()
   private readonly processes = new Map<string, ExtensionProcess>()
@@ -65,9 +67,9 @@ export class Displays {
     this.displays.get(id)?.detach()
   }
 
-  notify({ text, level }: Notice, id: string | undefined): void {
+  notify({ text, level, package: source, problem, once }: Notice, id: string | undefined): void {
     const plain = stripVTControlCharacters(text.slice(0, MAX_NOTICE_LENGTH))
-    const event: PageEvent = { type: 'notice', text: plain, severity: level }
+    const event: PageEvent = { type: 'notice', text: plain, severity: level, package: source, problem, once }
     const session = id && this.sessions.has(id)
     const displays = session ? [this.of(id)] : [...this.displays.values()].filter(display => display.watched)
     for (const display of displays) display.post(event)
@@ -90,7 +92,7 @@ export class Displays {
     if (this.processes.has(id)) return forward(inputs)
     if (!wake) return
     // The page repeats its layout and cards by itself once there is a process.
-    const shortcuts = inputs.some(({ type }) => type === 'shortcut') ? inputs : []
+    const shortcuts = inputs.some(({ type }) => type === 'shortcut' || type === 'edit') ? inputs : []
     void this.sessions
       .get(id)
       ?.ready()

@@ -37,6 +37,19 @@ const input = z.discriminatedUnion('type', [
   z.object({ type: z.literal('keys'), data: z.string() }),
   z.object({ type: z.literal('shortcut'), key: z.string() }),
   z.object({ type: z.literal('dismiss'), panel: z.int() }),
+  z.object({ type: z.literal(['reveal', 'edit']) }),
+  z.object({
+    type: z.literal('mouse'),
+    panel: z.int(),
+    kind: z.enum(['press', 'drag', 'release', 'click', 'wheel']),
+    x: z.int(),
+    y: z.int(),
+    shift: z.boolean(),
+    alt: z.boolean(),
+    ctrl: z.boolean(),
+    amount: z.int().optional(),
+    otherwise: z.string().optional(),
+  }),
 ])
 const watchRequest = z.object({ sessionId, cursor: z.object({ epoch: z.string(), revision: z.int() }).optional() })
 const inputRequest = z.object({ sessionId, inputs: z.array(input), wake: z.boolean() })
@@ -44,6 +57,8 @@ const completeRequest = z.object({ sessionId, draft })
 const loginsRequest = z.object({ signOut: z.string().optional(), check: z.boolean() })
 const workRequest = z.object({ stop: z.int().optional() })
 const stopRequest = z.object({ sessionId })
+const glanceRequest = z.object({ problems: z.array(z.string()) })
+const editedRequest = z.object({ id: z.string(), text: z.string().optional() })
 const faultRequest = z.object({ reason: z.string() })
 
 export type Endpoints = {
@@ -61,11 +76,13 @@ interface Parts {
   health: PageHealth
   sessions: Sessions
   work: Work
+  /** The texts of the problems that there are now. */
+  troubles(): string[]
   /** Those of other features. */
   more: Partial<Endpoints>
 }
 
-export function serveEndpoints(ctx: Context, { displays, health, sessions, work, more }: Parts): void {
+export function serveEndpoints(ctx: Context, { displays, health, sessions, work, troubles, more }: Parts): void {
   const unloaded = new AbortController()
   ctx.effect(() => () => unloaded.abort())
   const endpoints: Partial<Endpoints> = {
@@ -109,6 +126,16 @@ export function serveEndpoints(ctx: Context, { displays, health, sessions, work,
     async input(payload) {
       const { sessionId, inputs, wake } = inputRequest.parse(payload)
       displays.input(sessionId, inputs, wake)
+      return null
+    },
+    async glance(payload) {
+      const { problems } = glanceRequest.parse(payload)
+      const now = problems.length > 0 ? troubles() : []
+      return { waiting: [...new Set(displays.waiting.values())], solved: problems.filter(text => !now.includes(text)) }
+    },
+    async edited(payload) {
+      const { id, text } = editedRequest.parse(payload)
+      if (!ctx.bail('pi2dsh/edited', id, text)) throw new Error('The package no longer waits for this text.')
       return null
     },
     async fault(payload) {

@@ -2,7 +2,9 @@
 import type { Displays } from './displays.ts'
 import { PageHealth } from './health.ts'
 import type { Context } from '@deepseek-ai/cordis'
-import type { Problems } from '../../process/problems.ts'
+import type { Places } from '../../../protocol/packages.ts'
+import { unreadablePatches } from '../../compat/rows.ts'
+import { describeProblem, type Problems } from '../../process/problems.ts'
 import type { Sessions } from '../../session/sessions.ts'
 import type { Work } from '../../work/work.ts'
 import type { Endpoints } from './endpoints.ts'
@@ -12,6 +14,7 @@ export function installPage(
   problems: Problems,
   sessions: Sessions,
   work: Work,
+  places: Places,
   more: Partial<Endpoints>,
 ): void {
   const health = new PageHealth(message => problems.reportFailure(message))
@@ -26,15 +29,25 @@ export function installPage(
       displayClosed: id => use(displays => displays.detach(id, running)),
       needsDrawing: id => use(displays => displays.of(id).invalidate()),
       setDraft: (id, draft) => use(displays => displays.of(id).post({ type: 'draft', ...draft })),
+      copy: (id, text) => use(displays => displays.of(id).post({ type: 'copy', text })),
       async pageFault(id, signal) {
         const displays = await loading
-        return health.fault(() => displays.isWatched(id), signal)
+        displays.waiting.set(signal, id)
+        void running.exited.then(() => displays.waiting.delete(signal))
+        return health.fault(() => displays.isWatched(id), signal).finally(() => displays.waiting.delete(signal))
       },
     }),
   )
   ctx.on('pi2dsh/notice', (notice, id) => use(displays => displays.notify(notice, id)))
-  ctx.on('pi2dsh/guard-asks', ({ id }, asks) => use(displays => displays.of(id).set({ guardAsks: asks || null })))
-  ctx.on('pi2dsh/asks-secret', (id, asks) => use(displays => displays.of(id).set({ asksSecret: asks || null })))
+  ctx.on('pi2dsh/guard-asks', ({ id }, asks) => use(displays => displays.of(id).keep({ guardAsks: asks || null })))
+  ctx.on('pi2dsh/asks-secret', (id, asks) => use(displays => displays.of(id).keep({ asksSecret: asks || null })))
+  ctx.on('pi2dsh/editing', (id, editing) => use(displays => displays.of(id).keep({ editing })))
+  ctx.on('pi2dsh/commands', ({ id, commandNames }) =>
+    use(displays => displays.of(id).keep({ commands: [...commandNames.keys()] })),
+  )
+  ctx.on('pi2dsh/contributions', ({ id }, { skills }) =>
+    use(displays => displays.of(id).keep({ skills: skills.map(({ name, description }) => ({ name, description })) })),
+  )
   ctx.on('pi2dsh/moved', (from, to) => use(displays => displays.of(from.id).post({ type: 'open', sessionId: to.id })))
   ctx.on('session/event', ({ id }, { type }) => void (type === 'user/message' && use(displays => displays.logged(id))))
   ctx.on('agent/disposed', ({ agent }) => use(displays => displays.forget(agent.id)))
@@ -47,6 +60,7 @@ export function installPage(
             health,
             sessions,
             work,
+            troubles: () => [...problems.all.map(describeProblem), ...unreadablePatches(places)],
             more,
           }),
         )

@@ -1,6 +1,7 @@
 /** The `tui` object that components receive: Pi's own, with its focus and overlay rules, on a terminal that is a page. */
 import { piTui } from '../../../../vendor/pi.ts'
 import type { PiTui } from '../../../../vendor/types.ts'
+import { takeCopies } from '../../process/output.ts'
 
 const ignore = () => {}
 
@@ -18,7 +19,7 @@ class PageTerminal implements PiTui.Terminal {
 
   drainInput = async () => {}
   stop = ignore
-  write = ignore
+  write = (data: string): void => void takeCopies(data)
   moveBy = ignore
   hideCursor = ignore
   showCursor = ignore
@@ -33,6 +34,7 @@ export class PageTui extends piTui.TuiMainScreen {
   declare terminal: PageTerminal
   /** Called when a component asks to be drawn again, or the overlays change. */
   onChange: () => void = ignore
+  private readonly listeners = new Set<unknown>()
   private readonly overlays = new Map<PiTui.Component, PiTui.OverlayHandle>()
 
   constructor() {
@@ -53,6 +55,24 @@ export class PageTui extends piTui.TuiMainScreen {
         handle.hide()
       },
     }
+  }
+
+  get listens(): boolean {
+    return this.listeners.size > 0
+  }
+
+  override addInputListener(listener: PiTui.TuiInputListener): () => void {
+    const stop = super.addInputListener(listener)
+    this.listeners.add(listener)
+    this.requestRender()
+    return () => {
+      this.listeners.delete(listener)
+      stop()
+    }
+  }
+
+  handleOf(component: PiTui.Component | undefined): PiTui.OverlayHandle | undefined {
+    return component && this.overlays.get(component)
   }
 
   override hideOverlay(): void {

@@ -3,11 +3,13 @@ import { interactive } from '../../../../vendor/interactive.ts'
 import { pi } from '../../../../vendor/pi.ts'
 import type { Pi, PiAi } from '../../../../vendor/types.ts'
 import type { CardId, Insert, Layout, Parts } from '../../../protocol/ui.ts'
-import type { Component, Painter } from './painter.ts'
-import type { UiErrors } from './errors.ts'
+import type { Component, Painter } from '../draw/painter.ts'
+import type { UiErrors } from '../draw/errors.ts'
 
 type Result = Parameters<Pi.ToolExecutionComponent['updateResult']>[0]
-type Custom = (Pi.CustomMessageEntry | Pi.CustomEntry) & { dsh?: string }
+type Shell = Extract<Pi.SessionMessageEntry['message'], { role: 'bashExecution' }>
+type Custom = (Pi.CustomMessageEntry | Pi.CustomEntry | Pi.BranchSummaryEntry | ShellEntry) & { dsh?: string }
+type ShellEntry = Pi.SessionMessageEntry & { message: Shell }
 type Drawn = Component & { setExpanded(expanded: boolean): void }
 
 interface ToolCall {
@@ -21,7 +23,7 @@ interface ToolCall {
 interface Index {
   leaf: string | null
   calls: Map<string, ToolCall>
-  /** The packages' messages and entries by entry id, in order. */
+  /** The packages' messages and entries, `!` commands and branch summaries, by entry id and in order. */
   customs: Map<string, Custom>
 }
 
@@ -90,7 +92,7 @@ export class Cards {
       })
     }
     const customs = [...this.index().customs.values()]
-    const messages = customs.flatMap(({ type, dsh }) => (type === 'custom_message' && dsh ? [dsh] : []))
+    const messages = customs.flatMap(({ dsh }) => dsh ?? [])
     return { ...parts, tools: this.tools(), messages, inserts: customs.flatMap(entry => this.insertOf(entry)) }
   }
 
@@ -117,8 +119,8 @@ export class Cards {
 
   private insertOf(entry: Custom): Insert[] {
     const time = Date.parse(entry.timestamp)
-    if (entry.type === 'custom_message')
-      return entry.display ? [{ card: `message:${entry.id}`, time, message: entry.dsh }] : []
+    if (entry.type === 'custom_message' && !entry.display) return []
+    if (entry.type !== 'custom') return [{ card: `message:${entry.id}`, time, message: entry.dsh }]
     const card: CardId = `entry:${entry.id}`
     return this.guard(card, () => this.componentOf(card)) ? [{ card, time }] : []
   }
@@ -155,6 +157,8 @@ export class Cards {
     const call = this.callOf(id)
     if (call) return this.toolCard(key, call)
     const entry = id.startsWith('tool:') ? undefined : this.index().customs.get(key)
+    if (entry?.type === 'message') return this.shellCard(entry.message)
+    if (entry?.type === 'branch_summary') return summaryCard(entry)
     return entry && (entry.type === 'custom' ? this.entryCard(entry) : this.messageCard(entry, this.plain.has(id)))
   }
 
@@ -171,6 +175,15 @@ export class Cards {
     if (running) card.markExecutionStarted()
     if (result) card.updateResult(result, running)
     return card
+  }
+
+  private shellCard({ command, output, exitCode, cancelled, excludeFromContext, fullOutputPath }: Shell): Drawn {
+    const card = new pi.BashExecutionComponent(command, this.painter.tui, excludeFromContext, 0)
+    card.appendOutput(output)
+    card.setComplete(exitCode, cancelled, undefined, fullOutputPath)
+    // The page's card is its frame.
+    const render = (columns: number) => card.render(columns).filter(line => !line.includes('─'.repeat(columns)))
+    return { render, invalidate: () => card.invalidate(), setExpanded: expanded => card.setExpanded(expanded) }
   }
 
   private messageCard(entry: Pi.CustomMessageEntry, plain: boolean): Drawn {
@@ -203,7 +216,7 @@ export class Cards {
     if (this.indexed?.leaf === leaf) return this.indexed
     const index: Index = { leaf, calls: new Map(), customs: new Map() }
     for (const entry of manager.getBranch()) {
-      if (entry.type === 'custom' || isPackageMessage(entry)) index.customs.set(entry.id, entry)
+      if (hasCard(entry)) index.customs.set(entry.id, entry)
       if (entry.type === 'message') addCalls(index.calls, entry.message as PiAi.Message)
     }
     return (this.indexed = index)
@@ -227,7 +240,8 @@ export class Cards {
   private blame(id: CardId, error: unknown): void {
     const tool = this.callOf(id)?.name
     if (tool) this.givenUp.add(tool)
-    const name = tool ?? this.index().customs.get(keyOf(id))?.customType ?? ''
+    const entry = this.index().customs.get(keyOf(id))
+    const name = tool ?? (entry && 'customType' in entry ? entry.customType : '')
     const owner = this.errors.ownerOf(({ tools, messageRenderers, entryRenderers }) =>
       (tool ? [tools] : [messageRenderers, entryRenderers]).some(registered => registered?.has(name)),
     )
@@ -238,8 +252,15 @@ export class Cards {
 const keyOf = (id: CardId) => id.slice(id.indexOf(':') + 1)
 
 /** What DSH and its other plugins tell the model is a custom message in Pi too, and is DSH's to draw. */
-const isPackageMessage = (entry: Pi.SessionEntry): entry is Pi.CustomMessageEntry =>
-  entry.type === 'custom_message' && !String(entry.customType).startsWith('dsh:')
+function hasCard(entry: Pi.SessionEntry): entry is Custom {
+  if (entry.type === 'custom_message') return !String(entry.customType).startsWith('dsh:')
+  return entry.type === 'message'
+    ? entry.message.role === 'bashExecution'
+    : /^(custom|branch_summary)$/.test(entry.type)
+}
+
+const summaryCard = ({ summary, fromId, timestamp }: Pi.BranchSummaryEntry): Drawn =>
+  new pi.BranchSummaryMessageComponent({ role: 'branchSummary', summary, fromId, timestamp: Date.parse(timestamp) })
 
 function addCalls(calls: Map<string, ToolCall>, message: PiAi.Message): void {
   if (message.role === 'assistant') {

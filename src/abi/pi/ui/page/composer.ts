@@ -2,7 +2,7 @@
 import { piTui } from '../../../../vendor/pi.ts'
 import type { Pi, PiTui } from '../../../../vendor/types.ts'
 import type { Completion, Draft, Parts } from '../../../protocol/ui.ts'
-import type { UiErrors } from './errors.ts'
+import type { UiErrors } from '../draw/errors.ts'
 
 const MAX_COMPLETIONS = 100
 /** Pi's editor always asks at `#`. It also asks at `@` and `/`, where DSH opens its own menus. */

@@ -8,12 +8,12 @@ import { runAs } from '../../process/supervise.ts'
 import { Cards } from './cards.ts'
 import { Widgets } from './widgets.ts'
 import { Composer } from './composer.ts'
-import { Painter } from './painter.ts'
+import { Painter } from '../draw/painter.ts'
 import { Panels } from './panels.ts'
-import type { UiErrors } from './errors.ts'
+import type { UiErrors } from '../draw/errors.ts'
 import { pageKey } from './shortcuts.ts'
-import { pageTheme } from './theme.ts'
-import { PageTui } from './tui.ts'
+import { pageTheme } from '../draw/theme.ts'
+import { PageTui } from '../draw/tui.ts'
 
 /** Until a page has reported its own. */
 const FIRST_LAYOUT: Layout = {
@@ -41,6 +41,9 @@ export class Display {
   readonly panels: Panels
   readonly cards: Cards
   readonly composer: Composer
+  /** Opens a package's own editor. */
+  edit: (() => void) | undefined
+  private chosenTheme: Pi.Theme | undefined
   private layout = FIRST_LAYOUT
   private sent: Partial<Parts> = {}
   private readonly session: Pi.AgentSession
@@ -76,6 +79,8 @@ export class Display {
       ...cards,
       ...this.composer.draw(),
       screen: this.panels.draw(this.layout),
+      listens: this.tui.listens || undefined,
+      hasEditor: this.edit && true,
       shortcuts: [...this.shortcuts().keys()],
       inserts: [...header, ...(cards.inserts ?? [])],
     }
@@ -93,8 +98,22 @@ export class Display {
     if (input.type === 'layout') this.resize(input.layout)
     if (input.type === 'card') this.cards.want(input.card, input.expanded)
     if (input.type === 'keys') this.panels.keys(input.data)
+    if (input.type === 'mouse') this.panels.point(input.panel, input, this.layout)
+    if (input.type === 'reveal') this.panels.reveal()
+    if (input.type === 'edit') this.edit?.()
     if (input.type === 'dismiss') this.panels.dismiss(input.panel)
     if (input.type === 'shortcut') this.shortcuts().get(input.key)?.()
+    this.tui.requestRender()
+  }
+
+  /** The next `draw` gives every part. */
+  startOver(): void {
+    this.sent = {}
+  }
+
+  setTheme(theme: Pi.Theme): void {
+    this.chosenTheme = theme
+    this.restyle()
     this.tui.requestRender()
   }
 
@@ -108,8 +127,11 @@ export class Display {
     const restyled = layout.dark !== this.layout.dark
     this.layout = layout
     Object.assign(this.tui.terminal, layout.screen)
-    if (!restyled) return
-    interactive.setThemeInstance(pageTheme(layout.dark))
+    if (restyled) this.restyle()
+  }
+
+  private restyle(): void {
+    interactive.setThemeInstance(this.chosenTheme ?? pageTheme(this.layout.dark))
     for (const component of [this.widgets, this.panels, this.cards].flatMap(owner => owner.components())) {
       this.errors.attempt(undefined, 'following the theme', () => component.invalidate?.())
     }

@@ -2,13 +2,16 @@
 import { createKeybindings, interactive } from '../../../../vendor/interactive.ts'
 import type { Pi, PiTui } from '../../../../vendor/types.ts'
 import type { OpenSession } from '../../session/sessions.ts'
-import { waitingForUser } from '../../process/supervise.ts'
+import { messageOf } from '../../../protocol/channel.ts'
+import { clipboard } from '../../process/output.ts'
+import { currentPackage, runAs, waitingForUser } from '../../process/supervise.ts'
+import { editDraft, type EditorFactory } from './editor.ts'
 import { linesWidget } from './widgets.ts'
 import { Display } from './display.ts'
-import type { Component } from './painter.ts'
+import type { Component } from '../draw/painter.ts'
 import type { PanelOptions } from './panels.ts'
-import { UiErrors } from './errors.ts'
-import { pageTheme } from './theme.ts'
+import { UiErrors } from '../draw/errors.ts'
+import { pageTheme } from '../draw/theme.ts'
 import type { DshChannel } from '../../process/channel.ts'
 import type { Resources } from '../../loader/resources.ts'
 import { reach } from '../../../../vendor/members.ts'
@@ -23,19 +26,21 @@ type CreatePanel<T> = (
 ) => Component | Promise<Component>
 type WidgetContent = string[] | Parameters<Pi.ExtensionUIContext['setHeader']>[0]
 
-function connect(channel: DshChannel, resources: Resources, { id, pi: session }: OpenSession): Display {
+function connect(channel: DshChannel, resources: Resources, open: OpenSession): Display {
+  const session = open.pi
   let announced = true
   let disposed = false
   const display = new Display(session, new UiErrors(channel, resources), () => {
-    if (!announced) channel.tell.needsDrawing(id)
+    if (!announced) channel.tell.needsDrawing(open.id)
     announced = true
   })
   // A call that was meant for the session before this one can still be on its way.
-  const current = (sessionId: string) => sessionId === id && !disposed
+  const current = (sessionId: string) => sessionId === open.id && !disposed
   channel.serve({
     draw(sessionId) {
       if (!current(sessionId)) return {}
       announced = false
+      open.shown = true
       return display.draw()
     },
     pageInput: (sessionId, inputs) => void (current(sessionId) && inputs.forEach(input => display.receive(input))),
@@ -46,15 +51,23 @@ function connect(channel: DshChannel, resources: Resources, { id, pi: session }:
   reach('AgentSession', session).dispose = () => {
     disposed = true
     display.dispose()
-    channel.tell.displayClosed(id)
+    channel.tell.displayClosed(open.id)
     disposeSession()
   }
-  channel.tell.displayOpened(id)
+  open.onMove.push(from => {
+    display.startOver()
+    channel.tell.displayClosed(from)
+    channel.tell.displayOpened(open.id)
+  })
+  clipboard.write = text => channel.tell.copy(open.id, text)
+  channel.tell.displayOpened(open.id)
   return display
 }
 
-/** Runs the slow parts of a new display once, and changes none of Pi's shared state. */
+/** Runs the slow parts of a new display once. */
 export function warmUp(): void {
+  // Pi then also copies through its terminal, which is the page.
+  process.env.PI_CLIPBOARD_OSC52 = '1'
   pageTheme(false)
   createKeybindings()
 }
@@ -64,7 +77,9 @@ export function createPageContext(
   resources: Resources,
   session: OpenSession,
 ): Omit<Pi.ExtensionUIContext, 'select' | 'confirm' | 'input' | 'editor' | 'notify'> {
-  const { tui, keybindings, widgets, panels, cards, composer } = connect(channel, resources, session)
+  const display = connect(channel, resources, session)
+  const { tui, keybindings, widgets, panels, cards, composer } = display
+  let editor: EditorFactory | undefined
   const drawing =
     <Args extends unknown[]>(change: (...args: Args) => unknown) =>
     (...args: Args): void => {
@@ -75,6 +90,7 @@ export function createPageContext(
     change(String(text))
     channel.tell.setDraft(session.id, composer.draft)
   }
+  const setDraft = editing(text => composer.set(text))
   const themes = () => {
     interactive.setRegisteredThemes(resources.getThemes().themes)
     return interactive
@@ -107,7 +123,7 @@ export function createPageContext(
     onTerminalInput: listener => tui.addInputListener(listener),
 
     getEditorText: () => composer.draft.text,
-    setEditorText: editing(text => composer.set(text)),
+    setEditorText: setDraft,
     pasteToEditor: editing(text => composer.paste(text)),
     addAutocompleteProvider: drawing(wrap => composer.addProvider(wrap)),
     getToolsExpanded: () => cards.expanded,
@@ -116,12 +132,20 @@ export function createPageContext(
     theme,
     getAllThemes: () => themes().getAvailableThemesWithPaths(),
     getTheme: name => themes().getThemeByName(name),
-    setTheme() {
-      channel.reportUnavailable('ctx.ui.setTheme', true)
-      return { success: false, error: 'Under DSH the theme is chosen in the settings of the web page' }
+    setTheme(given) {
+      const found = typeof given === 'string' ? themes().getThemeByName(given) : given
+      if (!found) return { success: false, error: `Theme not found: ${String(given)}` }
+      // That one stands for whichever theme is in use.
+      if (found !== theme) display.setTheme(found)
+      return { success: true }
     },
     setHiddenThinkingLabel: label => void (label && channel.reportUnavailable('ctx.ui.setHiddenThinkingLabel', true)),
-    setEditorComponent: create => void (create && channel.reportUnavailable('ctx.ui.setEditorComponent')),
-    getEditorComponent: () => undefined,
+    setEditorComponent: drawing(create => {
+      const owner = currentPackage()
+      const fail = (error: unknown) => channel.report(`its editor failed: ${messageOf(error)}`, { package: owner })
+      editor = create
+      display.edit = create && (() => void runAs(owner, () => editDraft(display, create, setDraft)).catch(fail))
+    }),
+    getEditorComponent: () => editor,
   }
 }

@@ -1,11 +1,12 @@
 /** `ui.custom`: components that take the keyboard, in the editor's place or as overlays. */
 import { piTui } from '../../../../vendor/pi.ts'
-import type { Pi } from '../../../../vendor/types.ts'
-import type { Layout, Panel, Screen } from '../../../protocol/ui.ts'
+import type { Pi, PiTui } from '../../../../vendor/types.ts'
+import type { Layout, Panel, Pointing, Screen } from '../../../protocol/ui.ts'
 import { currentPackage, runAs } from '../../process/supervise.ts'
-import type { Component, Painter } from './painter.ts'
-import type { UiErrors } from './errors.ts'
-import { toLine } from './spans.ts'
+import type { Component, Painter } from '../draw/painter.ts'
+import type { UiErrors } from '../draw/errors.ts'
+import { Mouse } from '../draw/mouse.ts'
+import { toLine } from '../draw/spans.ts'
 
 export type PanelOptions = Parameters<Pi.ExtensionUIContext['custom']>[1]
 type Create<T> = (done: (result: T) => void) => Component | Promise<Component>
@@ -14,6 +15,10 @@ interface Open {
   component?: Component
   owner: string | undefined
   overlay: boolean
+  /** Whether somebody waits for its result. */
+  awaited: boolean
+  /** The package's rule for when its overlay is shown, until the user asks to see it anyway. */
+  fits?: PiTui.OverlayOptions['visible']
   close(): void
   fail(error: unknown): void
 }
@@ -29,10 +34,14 @@ export class Panels {
   private readonly composer = new piTui.Container()
   private readonly painter: Painter
   private readonly errors: UiErrors
+  private readonly mouse: Mouse
+  /** The key after which a panel was hidden. It usually brings it back too. */
+  private hidingKey: string | undefined
 
   constructor(painter: Painter, errors: UiErrors) {
     this.painter = painter
     this.errors = errors
+    this.mouse = new Mouse(painter.tui)
     this.showTop()
   }
 
@@ -58,6 +67,7 @@ export class Panels {
     const entry: Open = {
       owner: currentPackage(),
       overlay: options?.overlay ?? false,
+      awaited: turn !== undefined,
       close: () => done(undefined as T),
       fail: error => end(() => reject(error)),
     }
@@ -67,7 +77,7 @@ export class Panels {
       const component = await create(done)
       if (!this.open.has(entry)) return component?.dispose?.()
       entry.component = component
-      if (entry.overlay) this.showOverlay(component, options)
+      if (entry.overlay) this.showOverlay(entry, component, options)
       else this.showTop()
       if (turn?.aborted) leave()
     }
@@ -77,16 +87,36 @@ export class Panels {
   }
 
   keys(data: string): void {
-    const target = this.painter.tui.getFocusedComponent()
-    try {
-      runAs(target ? this.entryOf(target)?.owner : undefined, () => this.painter.tui.terminal.receive(data))
-    } catch (error) {
-      this.fail(target, error)
+    const { tui } = this.painter
+    const before = this.hidden().length
+    this.operate(tui.getFocusedComponent(), () => tui.terminal.receive(data))
+    if (this.hidden().length > before) this.hidingKey = data
+  }
+
+  point(id: number, event: Pointing, { panelColumns }: Layout): void {
+    const { tui } = this.painter
+    const component = this.withId(id)
+    if (!component) return
+    const width = tui.handleOf(component)?.getBounds()?.width
+    this.operate(component, () => {
+      if (!this.mouse.point(component, width ?? panelColumns, !width, event) && event.otherwise)
+        this.keys(event.otherwise)
+    })
+  }
+
+  reveal(): void {
+    if (this.hidingKey && this.hidden().length > 0) this.keys(this.hidingKey)
+    this.hidingKey = undefined
+    for (const entry of this.hidden()) {
+      const handle = this.painter.tui.handleOf(entry.component)
+      entry.fits = undefined
+      handle?.setHidden(false)
+      handle?.focus()
     }
   }
 
   dismiss(id: number): void {
-    const component = this.components().find(candidate => this.ids.get(candidate) === id)
+    const component = this.withId(id)
     const entry = component && this.entryOf(component)
     if (entry) this.leave(entry)
     else if (component) this.painter.tui.removeOverlay(component)
@@ -99,20 +129,53 @@ export class Panels {
 
   draw({ panelColumns }: Layout): Screen | undefined {
     const panels = [...this.drawInline(panelColumns), ...this.drawOverlays()]
-    if (panels.length === 0) return undefined
+    const hidden = this.hidden().length > 0
+    if (panels.length === 0 && !hidden) return undefined
     const focus = this.painter.tui.getFocusedComponent()
-    return { panels, focused: focus !== null && focus !== this.composer, keyReleases: focus?.wantsKeyRelease === true }
+    return {
+      panels,
+      hidden,
+      focused: focus !== null && focus !== this.composer,
+      keyReleases: focus?.wantsKeyRelease === true,
+    }
   }
 
   dispose(): void {
     for (const entry of this.open) entry.close()
   }
 
+  private hidden(): Open[] {
+    const { tui } = this.painter
+    const { columns, rows } = tui.terminal
+    const isHidden = ({ component, fits }: Open) =>
+      tui.handleOf(component)?.isHidden() || fits?.(columns, rows) === false
+    return [...this.open].filter(entry => entry.awaited && isHidden(entry))
+  }
+
+  private withId(id: number): Component | undefined {
+    return this.components().find(candidate => this.ids.get(candidate) === id)
+  }
+
+  private operate(target: Component | null, action: () => void): void {
+    try {
+      runAs(target ? this.entryOf(target)?.owner : undefined, action)
+    } catch (error) {
+      this.fail(target, error)
+    }
+  }
+
   private drawInline(columns: number): Panel[] {
     const component = this.top()
     if (!component) return []
     try {
-      return [{ id: this.idOf(component), columns, lines: this.painter.paint(component, columns) }]
+      return [
+        {
+          id: this.idOf(component),
+          package: this.entryOf(component)?.owner,
+          columns,
+          lines: this.painter.paint(component, columns),
+        },
+      ]
     } catch (error) {
       this.fail(component, error)
       return []
@@ -124,6 +187,7 @@ export class Panels {
     try {
       return tui.renderOverlays().map(({ component, bounds, lines }) => ({
         id: this.idOf(component),
+        package: this.entryOf(component)?.owner,
         columns: bounds.width,
         at: { row: bounds.row, column: bounds.col },
         lines: lines.map(toLine),
@@ -137,10 +201,14 @@ export class Panels {
     }
   }
 
-  private showOverlay(component: Component & { width?: number }, options: PanelOptions): void {
+  private showOverlay(entry: Open, component: Component & { width?: number }, options: PanelOptions): void {
     const given = options?.overlayOptions
     const layout = typeof given === 'function' ? given() : (given ?? { width: component.width })
-    const handle = this.painter.tui.showOverlay(component, layout)
+    entry.fits = (layout as PiTui.OverlayOptions).visible
+    const handle = this.painter.tui.showOverlay(component, {
+      ...layout,
+      visible: (...size) => entry.fits?.(...size) ?? true,
+    })
     options?.onHandle?.(handle)
   }
 

@@ -4,9 +4,9 @@ import type { Pi } from '../../../../vendor/types.ts'
 import type { Layout, Line, Parts } from '../../../protocol/ui.ts'
 import { currentPackage } from '../../process/supervise.ts'
 import { FooterData } from './footer-data.ts'
-import type { Component, Painter } from './painter.ts'
-import type { UiErrors } from './errors.ts'
-import { toLine } from './spans.ts'
+import type { Component, Painter } from '../draw/painter.ts'
+import type { UiErrors } from '../draw/errors.ts'
+import { toLine } from '../draw/spans.ts'
 
 type Place = 'above' | 'below' | 'header' | 'footer'
 

@@ -1,0 +1,53 @@
+/** `ui.editor`, in place of the question that DSH would show. What is typed outlasts a reload. */
+import { useEffect, useRef, useState } from 'react'
+import type { Editing } from '../../protocol/ui.ts'
+import type { Page } from '../state/page.ts'
+import { say, TextButton } from './controls.tsx'
+
+export function Editor({
+  page,
+  editing: { id, header, title, text },
+}: {
+  page: Page
+  editing: Editing
+}): React.ReactNode {
+  const key = `pi2dsh.editor.${id}`
+  const field = useRef<HTMLTextAreaElement>(null)
+  const [failure, setFailure] = useState<string>()
+  useEffect(() => {
+    const { length } = field.current!.value
+    field.current!.focus()
+    field.current!.setSelectionRange(length, length)
+  }, [])
+  const end = (edited?: string) =>
+    void page.call('edited', { id, text: edited }).then(
+      () => sessionStorage.removeItem(key),
+      (error: Error) => setFailure(error.message),
+    )
+  const save = () => end(field.current!.value)
+  return (
+    <div className="pi-root pi-editor" role="dialog" aria-modal aria-label={say('Editor')}>
+      <div>
+        {header && <small>{header}</small>}
+        <label htmlFor={key}>{title}</label>
+        <textarea
+          ref={field}
+          id={key}
+          defaultValue={sessionStorage.getItem(key) ?? text}
+          onChange={event => sessionStorage.setItem(key, event.target.value)}
+          onKeyDown={event => {
+            event.stopPropagation()
+            if (event.nativeEvent.isComposing) return
+            if (event.key === 'Escape') end()
+            if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) save()
+          }}
+        />
+        <div className="pi-buttons">
+          <small role={failure && 'alert'}>{failure ?? say('Ctrl+Enter saves')}</small>
+          <TextButton action="Cancel" onClick={() => end()} />
+          <TextButton action="Save" onClick={save} />
+        </div>
+      </div>
+    </div>
+  )
+}
