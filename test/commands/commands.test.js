@@ -85,7 +85,7 @@ test('commands, templates and skills on the web', async t => {
       /^kit 1\.2\.3\n {2}commands: \/pi-compact \(Pi's \/compact\),.*\n {2}prompts: \/review\n {2}skills: .*Brew_Tea/m,
     )
     assert.match(status, /error: kit: \/broken failed/)
-    assert.match(await text('/pi  Matrix'), /Unavailable:[^]*ctx\.navigateTree: /)
+    assert.match(await text('/pi  Matrix'), /Unavailable:[^]*event:cache_warming_decision: /)
     assert.deepEqual(JSON.parse(await text('/pi matrix --json'))['pi.events'], { status: 'same' })
     assert.match(await text('/pi nope'), /Use one of: status, .*matrix/)
     assert.equal(web.stderr, '')

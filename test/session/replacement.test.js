@@ -59,13 +59,9 @@ test('newSession, fork, switchSession and reload do what they do under Pi', asyn
   })
 
   await t.test('what DSH cannot do fails with the reason', async () => {
-    assert.match((await first.command('/climb')).text, /navigateTree is unavailable.*linear/)
     assert.match((await first.command('/back /elsewhere/pi-session.jsonl')).text, /pi-session\.jsonl does not exist/)
     assert.equal((await first.prompt('four')).text, 're: four')
-    assert.equal(
-      web.stderr,
-      "pi2dsh: session-probe: uses ctx.navigateTree, which is unavailable. DSH's log is linear; use ctx.fork.\n",
-    )
+    assert.equal(web.stderr, '')
   })
 })
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import * as fc from 'fast-check'
-import { MAX_LINES, toLine, toLines } from '../../src/abi/pi/ui/page/spans.ts'
-import { pageTheme } from '../../src/abi/pi/ui/page/theme.ts'
+import { MAX_LINES, toLine, toLines } from '../../src/abi/pi/ui/draw/spans.ts'
+import { pageTheme } from '../../src/abi/pi/ui/draw/theme.ts'
 import { piTui } from '../../src/vendor/pi.ts'
 
 const textOf = line => line.map(span => span.text).join('')

@@ -17,7 +17,10 @@ export async function blankSession(web, path) {
 /** Starts `dsh web` and opens its page on a new, blank session. */
 export async function visit(world, options) {
   const web = await world.web()
-  const session = await blankSession(web, world.cwd)
+  return show(world, web, await blankSession(web, world.cwd), options)
+}
+
+async function show(world, web, session, options) {
   const localStorage = [{ name: SELECTION, value: JSON.stringify({ sessionId: session.id }) }]
   const page = await web.page({
     storageState: { cookies: [], origins: [{ origin: web.url, localStorage }] },
@@ -38,6 +41,11 @@ class Visitor {
     this.composer = composerOf(page)
     this.panel = page.getByRole('dialog', { name: 'Pi package' })
     this.toasts = page.locator('.pi-toast')
+  }
+
+  /** Another browser on the same session. */
+  again(options) {
+    return show(this.#world, this.web, this.session, options)
   }
 
   /** Loads the page afresh on `session`. */

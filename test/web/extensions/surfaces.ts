@@ -8,7 +8,7 @@ export default function (pi) {
   command('facts', (_, { ui, mode, hasUI }) => {
     const themes = ui.getAllThemes().map(theme => theme.name)
     const facts = [mode, hasUI, ui.theme.appearance, themes.includes('dark'), ui.getTheme('light').name]
-    ui.setStatus('facts', `facts: ${facts.join(' ')} ${ui.setTheme('dark').success}`)
+    ui.setStatus('facts', `facts: ${facts.join(' ')} ${ui.setTheme('absent').success}`)
   })
   command('say', (args, ctx) => ctx.ui.notify(`A ${ctx.ui.theme.bold('notice')} of level ${args}`, args))
   command('markup', (_, ctx) =>

@@ -1,0 +1,25 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { hintAt } from '../../src/abi/web/state/hints.ts'
+import { keyId } from '../../src/abi/web/state/keys.ts'
+
+/** The line, the text that is clicked, and the key. */
+const CASES = [
+  ['↑↓ navigate • Enter to select • Esc to cancel', '↓', 'down'],
+  ['↑↓ navigate • Enter to select • Esc to cancel', 'select', 'enter'],
+  ['│ ⏎ expand  space toggle  ctrl+s save │', 'save', 'ctrl+s'],
+  ['Enter/Space to change · Esc to cancel', 'Space', 'space'],
+  ['↑↓←→ move, ESC pause, Q quit', 'quit', 'q'],
+  ['  Press Escape to close', 'close', 'escape'],
+  ['... (3 more lines, ctrl+o to expand)', 'expand', 'ctrl+o'],
+  ['→ Red', 'Red', undefined],
+  ['Enter a name', 'Enter', undefined],
+  ['a tab or a space', 'tab', undefined],
+]
+
+test('a click presses the key of a hint, and of nothing else', () => {
+  for (const [line, clicked, key] of CASES) {
+    const press = hintAt(line, line.indexOf(clicked))
+    assert.equal(press && keyId(press), key, `${clicked} in ${line}`)
+  }
+})

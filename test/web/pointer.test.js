@@ -1,0 +1,120 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { call, createWorld, piExample } from '../rig/index.js'
+import { fixture, visit } from './visit.js'
+
+const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, colorScheme: 'dark' }
+const options = labels => labels.map(label => ({ value: label, label }))
+const OVERLAYS = 'anchors animation edge margins maxheight overflow percent sidepanel toggle'.split(' ')
+
+/** What opens it, what it shows, the keys to its end, and what the model or the user then has. */
+const EXAMPLES = [
+  [call('question', { question: 'Which one?', options: options(['Tea', 'Milk']) }), 'Which one?', 'Down Enter', /Milk/],
+  [
+    call('questionnaire', {
+      questions: ['a', 'b'].map(id => ({ id, prompt: `Pick ${id}`, options: options(['X', 'Y']) })),
+    }),
+    'Pick a',
+    'Tab Down Enter Left Left Enter Right Enter',
+    /Q2: .*2\. Y\nQ1: .*1\. X/,
+  ],
+  ['/todos', 'Todos', 'Escape'],
+  ['/tools', 'Tool Configuration', 'Down Space Space Escape'],
+  ['/preset', 'Select Preset', 'Enter', 'Preset "calm" activated'],
+  ['/summarize', 'Conversation Summary', 'Enter'],
+  ['/snake', 'SNAKE', 'Up Escape'],
+  ['/invaders', /INVADERS/i, 'Left Space Escape'],
+  ['/tic-tac-toe', /Tic-Tac-Toe/i, 'Right Escape'],
+  ['/overlay-test', 'Overlay Test', 'Down Down Enter'],
+  ...OVERLAYS.map(name => [`/overlay-${name}`, /\w/, 'Escape']),
+]
+
+test("Pi's examples and lists, by mouse, touch and keyboard", async t => {
+  const names =
+    'question questionnaire todo tools preset summarize snake space-invaders tic-tac-toe overlay-test overlay-qa-tests'
+  const world = await createWorld(t, {
+    packages: [fixture('native.ts'), ...names.split(' ').map(name => piExample(`${name}.ts`))],
+    files: { '$AGENT/presets.json': { calm: { instructions: 'Be calm.' } } },
+  })
+  const openai = { baseUrl: world.model.url, api: 'openai-completions', apiKey: 'key', models: [{ id: 'gpt-5.2' }] }
+  world.write('$AGENT/models.json', { providers: { openai } })
+  const desk = await visit(world)
+  const { session } = desk
+
+  async function operate(user, name, press) {
+    for (const [opener, shown, keys, outcome] of EXAMPLES) {
+      const act = async open => {
+        const opened = open()
+        // It hides itself on a narrow screen.
+        if (name === 'touch' && opener === '/overlay-sidepanel')
+          await user.page.getByRole('button', { name: 'Show', exact: true }).tap()
+        await user.shows(user.panel, shown)
+        if (/questionnaire|preset|snake/.test(JSON.stringify(opener)))
+          await user.shot(`${name}-${/\w{5,}/.exec(opener.toolCalls?.[0].name ?? opener)}`)
+        for (const key of keys.split(' ')) await press(key)
+        await user.gone(user.panel)
+        return opened
+      }
+      world.model.script(typeof opener === 'string' ? [] : [opener])
+      if (typeof opener !== 'string')
+        assert.match((await act(() => session.prompt('ask'))).requests[1].toolResults.at(-1), outcome)
+      else assert.equal((await act(() => session.command(opener))).kind, 'success', opener)
+      if (typeof outcome === 'string') await user.shows(user.toasts, outcome)
+      if (opener === '/preset') assert.equal((await session.command('/preset calm')).kind, 'success')
+    }
+  }
+  const key = (user, name) => user.panel.getByRole('button', { name, exact: true })
+  async function gives(user, command, act) {
+    const [line, result] = command.split(' -> ')
+    const running = session.command(line)
+    await user.shows(user.panel, 'Row 2.')
+    await act(text => user.panel.locator('.pi-lines').getByText(text))
+    await running
+    await user.shows(user.part('statuses'), `${/\w+/.exec(line)} gave "${result}"`)
+    await user.gone(user.panel)
+  }
+
+  await t.test('the keyboard alone', () =>
+    operate(desk, 'keys', name => desk.press(name.replace(/^(?=Up|Down|Left|Right)/, 'Arrow'))),
+  )
+  await t.test('the mouse alone', () => operate(desk, 'mouse', name => key(desk, name).click()))
+
+  await t.test('a click picks a row, presses a hinted key or selects text, and the wheel moves', async () => {
+    const { page, panel } = desk
+    await gives(desk, '/list -> row3', text => text('Row 3.').click())
+    await gives(desk, '/wrapped -> row2', text => text('Row 2.').click())
+    await gives(desk, '/wrapped overlay -> row4', text => text('Row 4.').click())
+    await gives(desk, '/wrapped -> nothing', text => text('esc cancel').click({ position: { x: 50, y: 8 } }))
+    await gives(desk, '/wrapped -> row3', async text => {
+      await text('Choose').dblclick({ position: { x: 24, y: 8 } })
+      assert.equal(await page.evaluate(() => getSelection().toString()), 'Choose')
+      assert.equal(await panel.getByRole('link').getAttribute('href'), 'https://example.com/help')
+      await page.mouse.wheel(0, 100)
+      await desk.shows(panel, '→ Row 2.')
+      await page.evaluate(() => getSelection().empty())
+      await text('↓').click()
+      await text('enter select').click()
+    })
+    assert.deepEqual(page.errors, [])
+    await page.close()
+  })
+
+  await t.test('touch alone, at 390 px', async () => {
+    const user = await desk.again(PHONE)
+    await operate(user, 'touch', name => key(user, name).tap())
+    await gives(user, '/wrapped -> row1', async text => {
+      const field = user.panel.getByRole('textbox')
+      assert.equal(await field.getAttribute('inputmode'), 'none')
+      await key(user, 'Keyboard').tap()
+      assert.deepEqual(await field.evaluate(own => [own.inputMode, own === document.activeElement]), ['text', true])
+      await text('Row 1.').tap()
+    })
+    await session.command('/pi matrix')
+    const row = user.part('command').last()
+    await user.shows(row, 'Same as in Pi')
+    await row.getByRole('button', { name: 'Expand' }).tap()
+    await row.getByText('Unavailable:').scrollIntoViewIfNeeded()
+    await user.shot('touch-matrix')
+    assert.ok(await row.locator('.pi-prose').evaluate(own => own.scrollWidth <= own.clientWidth))
+  })
+})
