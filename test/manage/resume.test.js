@@ -38,6 +38,10 @@ test('a session of Pi goes on in DSH', { skip: !onDsh02 && 'it takes DSH 0.2' },
   const bytes = readFileSync(file)
   world.write('$AGENT/settings.json', { sessionDir: world.path('$ROOT/kept') })
 
+  const models = JSON.parse(pi.oracle.read('$AGENT/models.json'))
+  models.providers.scripted.baseUrl = world.model.url
+  world.write('$AGENT/models.json', models)
+
   const web = await world.web()
   const first = await web.session()
   assert.match((await first.command('/pi resume')).text, /^1\. plan \(.*\d messages\)/)
@@ -46,7 +50,7 @@ test('a session of Pi goes on in DSH', { skip: !onDsh02 && 'it takes DSH 0.2' },
   const { requests } = await session.prompt('what is left')
   assert.deepEqual(requests[0].said, ['plan', 'more', 'what is left'])
   assert.deepEqual(spoken(requests[0]), ['assistant', 'tool', 'assistant', 'tool', 'assistant', 'assistant'])
-  assert.equal(requests[0].toolResults[1], 'apple')
+  assert.deepEqual([requests[0].toolResults[1], requests[0].body.model], ['apple', 'scripted'])
   assert.match(requests[1].toolResults.at(-1), /#1: ship it/)
   assert.deepEqual(readFileSync(file), bytes)
   assert.match((await first.command('/pi resume a.txt')).text, /is no Pi session file/)
@@ -76,7 +80,8 @@ test('a session of Pi goes on in DSH', { skip: !onDsh02 && 'it takes DSH 0.2' },
     await web.stop()
     world.configure([{ id: 'pi2dsh', disabled: true }].map(row => `- ${JSON.stringify(row)}`).join('\n'))
     await web.start()
-    assert.deepEqual((await session.prompt('still there')).requests[0].said, [
+    await session.rpc('selectModel', { provider: 'deepseek-official', model: 'deepseek-flash' })
+    assert.deepEqual((await session.prompt('still there')).requests[0].said.slice(0, 4), [
       'plan',
       'more',
       'what is left',

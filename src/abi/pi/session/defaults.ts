@@ -60,6 +60,23 @@ export async function defaultModel(
   return model && (chosen || thinkingLevel) ? { model, thinkingLevel: thinkingLevel ?? 'medium' } : undefined
 }
 
+/** The model on which a session of Pi's was held, if it can be used. */
+export function storedModel(
+  manager: Pi.SessionManager,
+  start: Pi.CreateAgentSessionOptions,
+  warn: (message: string) => void,
+): ModelChoice | undefined {
+  const { model: stored, thinkingLevel } = manager.buildSessionContext()
+  const model = start
+    .modelRuntime!.getAvailableSnapshot()
+    .find(({ id, provider }) => id === stored?.modelId && provider === stored.provider)
+  if (stored && !model)
+    warn(
+      `This session's model ${stored.provider}/${stored.modelId} is not available, so it goes on with another; /login ${stored.provider} may bring it`,
+    )
+  return model && { model, thinkingLevel: level.catch('medium').parse(thinkingLevel) }
+}
+
 export function applyDefaultTools(session: Pi.AgentSession): void {
   const wanted = session.settingsManager.getDefaultTools()
   if (!wanted) return

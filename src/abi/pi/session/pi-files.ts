@@ -7,7 +7,7 @@ import { pi } from '../../../vendor/pi.ts'
 import type { Pi, PiAi } from '../../../vendor/types.ts'
 import type { MessageItem, PastStep } from '../../protocol/sessions.ts'
 import { inputOf } from './log-mirror.ts'
-import { createSideFile, type Entry, readSessionFile, sideFileOf } from './side-file.ts'
+import { createSideFile, type Entry, readSessionFile, sessionIdOf, sideFileOf } from './side-file.ts'
 
 /** A package that asks for the sessions of a folder, or for all, gets DSH's too. As in Pi, a blank one does not count. */
 export function listSideFiles(home: string): void {
@@ -112,4 +112,11 @@ export async function copySession(
   const first = steps[0]?.items.find(({ message }) => message.role === 'user')?.message.content
   const words = typeof first === 'string' ? first : first?.find(part => part.type === 'text')?.text
   return { title: name ?? words?.replace(/\s+/g, ' ').slice(0, 60), damagedLines }
+}
+
+/** Whether `copySession` made the session, and nothing has been said in it since. */
+export function isFreshCopy(home: string, manager: Pi.SessionManager): boolean {
+  const { parentSession, timestamp } = manager.getHeader()!
+  const last = manager.getBranch().findLast(({ type }) => type === 'message')
+  return Boolean(parentSession && !sessionIdOf(home, parentSession) && last && last.timestamp <= timestamp)
 }

@@ -12,8 +12,9 @@ import type { DshChannel } from '../process/channel.ts'
 import { LogMirror } from './log-mirror.ts'
 import { openSideFile, type Seed, type SideFile } from './side-file.ts'
 import type { Trust } from '../packages/resolve/trust.ts'
-import { applyDefaultTools, builtInsOff, defaultModel, scopedModels } from './defaults.ts'
+import { applyDefaultTools, builtInsOff, defaultModel, scopedModels, storedModel } from './defaults.ts'
 import { instructionsFor } from './instructions.ts'
+import { isFreshCopy } from './pi-files.ts'
 
 export interface OpenSession {
   /** It changes with each move in the session tree. */
@@ -118,10 +119,13 @@ export class Sessions {
     const { importPiSettings: imports, places } = settings
     const settingsManager = pi.SettingsManager.create(cwd, pi.getAgentDir(), { projectTrusted: this.projectTrusted })
     const isNew = sessionManager.getEntries().every(({ type }) => type === 'session_info')
+    const isCopy = isFreshCopy(places.home, sessionManager)
     const warn = (message: string): void => channel.report(message, { severity: 'warning' })
     const start = await this.parts.modelOptions(info.host.model)
+    const usesDefault = imports && (isNew || isCopy) && info.stockModel
     const choice =
-      (imports && isNew && info.stockModel && (await defaultModel(settingsManager, start, warn))) || undefined
+      (isCopy ? storedModel(sessionManager, start, warn) : undefined) ??
+      (usesDefault ? await defaultModel(settingsManager, start, warn) : undefined)
     this.instructions = instructionsFor({ cwd, home: places.home, imports, trusted: this.projectTrusted })
     resources.turnedOff = imports ? builtInsOff(settingsManager) : []
     await resources.addBuiltIns()
