@@ -24,7 +24,8 @@ async function memory() {
 }
 
 export function apply(ctx) {
-  for (const [tool, read] of Object.entries({ clock: () => performance.now(), memory })) {
+  const idle = Array.from({ length: Number(process.env.BENCH_TOOLS ?? 0) }, (_, n) => [`tool_${n}`, () => n])
+  for (const [tool, read] of [...Object.entries({ clock: () => performance.now(), memory }), ...idle]) {
     ctx.tools.register({
       name: tool,
       description: `Reads DSH's ${tool}.`,

@@ -1,6 +1,8 @@
 // Prints the table of docs/performance.md. Usage: npm run bench -- [--runs N] [row...]
 import { availableParallelism, cpus, loadavg, totalmem } from 'node:os'
 import { parseArgs } from 'node:util'
+import { crowd, manyImages, manyMessages, manyTools } from './load.js'
+import { idleMemory } from './memory.js'
 import { guardedCall, longConversation } from './steps.js'
 import { turn } from './turn.js'
 import { manySessions, memory, newSession } from './web.js'
@@ -8,9 +10,15 @@ import { corpus, TEN_PACKAGES } from './worlds.js'
 
 /** What is measured, the highest value that meets the target, its unit, and how to measure it. */
 const ROWS = {
-  empty: ['Headless turn, no packages, over DSH alone', 1.05, 'x', turn([])],
-  simplify: ['With pi-simplify', 1.15, 'x', turn(corpus('pi-simplify'))],
-  ten: ['With ten packages', 1.8, 'x', turn(TEN_PACKAGES)],
+  empty: ['Headless turn, no packages, over DSH alone', 1.02, 'x', turn([])],
+  simplify: ['With pi-simplify', 1.1, 'x', turn(corpus('pi-simplify'))],
+  ten: ['With ten packages', 1.35, 'x', turn(TEN_PACKAGES)],
+  'idle-one': ["An idle process's memory over Pi's, one package", 0.6, 'x', idleMemory(corpus('pi-simplify'))],
+  'idle-ten': ['With ten packages', 0.75, 'x', idleMemory(TEN_PACKAGES)],
+  messages: ['A turn at 2,000 messages, over DSH alone', 1.2, 'x', manyMessages],
+  tools: ['At 500 tools', 1.4, 'x', manyTools],
+  images: ['At 100 images of 1 MB, with a context handler', 1.3, 'x', manyImages],
+  crowd: ["A session's slowdown while 30 more start, over DSH's", 2, 'x', crowd],
   guard: ['Added per tool call, one guard', 1, ' ms', guardedCall],
   session: ['Added to a new web session, less session_start', 150, ' ms', newSession],
   history: ['Added per step, 2,000 messages over 200', 1.5, 'x', longConversation],

@@ -31,10 +31,10 @@ const OFFLINE = {
 }
 
 /** Calls `measure(bare, plugin)` with DSH alone and DSH with the packed plugin. Each has only the caches that it makes. */
-export async function withWorlds({ files, ...options }, measure) {
+export async function withWorlds({ files, bareEnv, ...options }, measure) {
   const common = { files, env: OFFLINE, coldCache: true, stock: true }
   const worlds = [
-    await createWorld(null, { ...common, install: false }),
+    await createWorld(null, { ...common, env: { ...OFFLINE, ...bareEnv }, install: false }),
     await createWorld(null, { ...common, ...options }),
   ]
   try {

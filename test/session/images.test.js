@@ -16,7 +16,8 @@ function images(pi) {
   })
   pi.registerCommand('images', {
     async handler(_args, ctx) {
-      const parts = partsOf(ctx)
+      // As Pi does for the `context` handlers.
+      const parts = structuredClone(partsOf(ctx))
       const { createHash } = await import('node:crypto')
       const hashes = [parts[0], parts.at(-1)].map(({ data }) => createHash('sha256').update(data).digest('hex'))
       const notes = ctx.sessionManager.getEntries().filter(entry => entry.customType === 'note')

@@ -39,6 +39,8 @@ import { serveManaging } from './commands/manage.ts'
 import { settingsWarning } from './packages/settings-table.ts'
 import { copySession, listSideFiles } from './session/pi-files.ts'
 import { noteEnvironment } from './tools/shell-env.ts'
+import { cloneImagesLazily } from './session/images.ts'
+import { shrinkWhenIdle } from './process/rest.ts'
 
 /** Given to a process that starts ahead of need. */
 const [earlyHome] = process.argv.slice(2)
@@ -66,6 +68,7 @@ const leave = (): void => void settleLogins().finally(() => exit())
 socket.on('end', leave).on('close', leave)
 const channel = new DshChannel(lineTransport(socket, () => exit(1)))
 
+cloneImagesLazily()
 beforeSpawn(launch => confine(markLaunch(ownIfDetached(launch), channel)))
 const reviewTimers = keepTimers(channel)
 
@@ -121,6 +124,7 @@ async function load(given: LoadOptions): Promise<LoadReport> {
     await rehearse(loopParts, { model, modelRuntime: models.runtime })
     ;(await import('./ui/page/index.ts')).warmUp()
   }
+  shrinkWhenIdle(() => sessions.current?.pi.isIdle !== true)
   markCallbacks()
   pi.initTheme()
   noteEnvironment()

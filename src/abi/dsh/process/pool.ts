@@ -1,5 +1,7 @@
 /** Starts extension processes, keeps one loaded spare, and ends them all with the plugin. */
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
+import { availableParallelism } from 'node:os'
+import pLimit from 'p-limit'
 import { ensurePi } from '../../../vendor/locate.ts'
 import { withNodeFirst } from '../../common/search-path.ts'
 import type { Contributions, LoadOptions, LoadReport, PackageStatus } from '../../protocol/api.ts'
@@ -19,6 +21,9 @@ const RETIRE_RECHECK_MS = 250
 /** A load keeps a core busy, so it waits until a prompt that came with the session has gone to the model. */
 const REPLENISH_DELAY_MS = 500
 
+/** A start that takes longer is probably waiting, as for an install, and holds up no other. */
+const MAX_TURN_MS = 5000
+
 interface Parts {
   ctx: Context
   problems: Problems
@@ -37,6 +42,8 @@ export class Pool {
   private readonly parts: Parts
   private readonly processes = new Set<ExtensionProcess>()
   private spare: { cwd: string; process: Promise<ExtensionProcess>; loaded: boolean } | undefined
+  /** A start keeps a core busy, and one core is left to DSH and the sessions that run. */
+  private readonly starts = pLimit(Math.max(1, availableParallelism() - 1))
   private foundNode: Promise<string> | undefined
   closed = false
 
@@ -173,7 +180,12 @@ export class Pool {
   }
 
   private start(cwd: string): Promise<ExtensionProcess> {
-    return this.load(cwd).catch(error => {
+    const { promise, resolve } = Promise.withResolvers<ExtensionProcess>()
+    void this.starts(() => {
+      resolve(this.load(cwd))
+      return Promise.race([Promise.allSettled([promise]), sleep(MAX_TURN_MS, undefined, { ref: false })])
+    })
+    return promise.catch(error => {
       this.startFailure = messageOf(error)
       throw error
     })

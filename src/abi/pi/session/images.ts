@@ -28,6 +28,33 @@ const isImage = (part: Part): part is PiAi.ImageContent =>
 
 export const hasImages = (entry: Pi.FileEntry): boolean => holderOf(entry)?.content.some(isImage) ?? false
 
+const LOAN = '\0pi2dsh:'
+
+/** While a value is cloned: the texts that its images gave as their data, and how to make a copy an image again. */
+let lent: Map<string, (copy: PiAi.ImageContent) => void> | undefined
+
+/** Pi clones the conversation for the `context` handlers of each request, which would read every image. */
+export function cloneImagesLazily(): void {
+  const clone = structuredClone
+  globalThis.structuredClone = (value, options) => {
+    if (lent) return clone(value, options)
+    const loans = (lent = new Map())
+    let copy
+    try {
+      copy = clone(value, options)
+    } finally {
+      lent = undefined
+    }
+    const parts = new Set<unknown>(loans.size > 0 ? [copy] : [])
+    for (const part of parts) {
+      if (typeof part !== 'object' || !part || ArrayBuffer.isView(part)) continue
+      for (const inner of part instanceof Map || part instanceof Set ? part : Object.values(part)) parts.add(inner)
+      loans.get((part as PiAi.ImageContent).data)?.(part)
+    }
+    return copy
+  }
+}
+
 export class ImageFolder {
   private readonly folder: string
 
@@ -63,7 +90,10 @@ export class ImageFolder {
 
   private leaveOnDisk(image: PiAi.ImageContent, sha256: string): PiAi.ImageContent {
     const plain = { enumerable: true, configurable: true }
-    const get = (): string => readFileSync(join(this.folder, sha256), 'base64')
+    const get = (): string => {
+      lent?.set(LOAN + sha256, copy => this.leaveOnDisk(copy, sha256))
+      return lent ? LOAN + sha256 : readFileSync(join(this.folder, sha256), 'base64')
+    }
     const set = (value: string): void => {
       onDisk.delete(image)
       Object.defineProperty(image, 'data', { ...plain, value, writable: true })
