@@ -44,6 +44,7 @@ const HOSTS = {
     // The second row needs a sidecar that only the executable can download.
     rows: { web: [PATIENT_SOCKET, { id: 'office-to-pdf', disabled: true }] },
   },
+  acp: { ...unpacked(NEWEST), release: '0.2.1', profiles: ['acp'] },
   'single-file': {
     wheel: NEWEST,
     command: () => [NEWEST.executable()],

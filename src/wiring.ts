@@ -43,6 +43,7 @@ import { commandEndpoints } from './abi/dsh/commands/page-endpoints.ts'
 import { installManaging } from './abi/dsh/manage/index.ts'
 import { installResume } from './abi/dsh/manage/resume.ts'
 import { installWatching } from './abi/dsh/manage/watch.ts'
+import { installFrontEnd } from './abi/dsh/ui/front-ends.ts'
 
 /** Returns the function that loads the packages. Only with `strict` does that wait for them, and it never rejects. */
 export function wire(ctx: Context, config: Config): () => Promise<void> {
@@ -126,7 +127,8 @@ export function wire(ctx: Context, config: Config): () => Promise<void> {
   installCommands(ctx, problems, loops, config.commands)
   installCompaction(ctx, sessions, loops)
   installGuards({ ctx, problems, guards, loops })
-  if (headless) installHeadless(ctx, sessions)
+  if (headless || profile === 'acp') installHeadless(ctx, sessions)
+  if (profile === 'acp' || profile === 'tui') installFrontEnd(ctx, sessions)
   const mcpParts = { ctx, problems, sessions, reaper: pool.reaper, loginMs: timeouts.loginMs, hasPackages: listed }
   const mcp = config.mcp ? installMcp({ ...config, ...mcpParts }) : undefined
   installInstructions(ctx, sessions)

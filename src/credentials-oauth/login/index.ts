@@ -4,7 +4,7 @@ import type { CommandInvocation, CommandResult } from '@deepseek-ai/dsh-commands
 import type { GenerateOptions, StreamChunk } from '@deepseek-ai/dsh-llm'
 import { failed } from '../../abi/convert/chunks.ts'
 import { abortable } from '../../abi/common/abortable.ts'
-import { profileOf, servesProgram } from '../../abi/dsh/compat/profile.ts'
+import { isFrontEndCommand, profileOf, servesProgram } from '../../abi/dsh/compat/profile.ts'
 import { rowStarted } from '../../abi/dsh/compat/seams/row-start.ts'
 import { messageOf } from '../../abi/protocol/channel.ts'
 import { LoginCommands } from './commands.ts'
@@ -38,7 +38,7 @@ function addCommand(
   }
   try {
     ctx.commands.register({
-      name: command,
+      name: isFrontEndCommand(ctx, command) ? `pi-${command}` : command,
       description,
       input: { hint: '[provider[@label]]' },
       recordInput: false,

@@ -7,6 +7,7 @@ import type { Session } from '../session/session.ts'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Problems } from '../process/problems.ts'
 import type { Loops } from '../loop/loops.ts'
+import { isFrontEndCommand } from '../compat/profile.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Events {
@@ -63,7 +64,7 @@ export function installCommands(ctx: Context, problems: Problems, loops: Loops, 
       const rivals = commands.filter(info => contested(info) === name)
       if (owner === 'dsh' || rivals.length === 0) continue
       const winner = rivals.find(info => ['pi', 'package', info.package?.toLowerCase()].includes(owner))
-      const fixed = RESERVED.has(name) || !/^[a-z]/.test(name)
+      const fixed = RESERVED.has(name) || isFrontEndCommand(ctx, name) || !/^[a-z]/.test(name)
       if (winner && !fixed) given.set(winner, name)
       else {
         const cause = fixed
@@ -92,7 +93,9 @@ export function installCommands(ctx: Context, problems: Problems, loops: Loops, 
     session.commandNames.clear()
     const given = giveNames(commands)
     const isTaken = (name: string): boolean =>
-      registry.find(session.agent, name) !== undefined || [...given.values()].includes(name)
+      registry.find(session.agent, name) !== undefined ||
+      isFrontEndCommand(ctx, name) ||
+      [...given.values()].includes(name)
     const disposers = commands.map(info => {
       const plain = plainName(info.name)
       const name = given.get(info) ?? dshCommandName(plain, isTaken)

@@ -1,7 +1,8 @@
-/** Runs a headless task that is one of DSH's commands, and prints the answer of a session that a command opened. */
+/** Runs a headless task, or an editor's prompt, that is one of DSH's commands, and prints the answer of a session that a command opened. */
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import { textOf } from '../../convert/messages.ts'
 import { printAnswer } from '../ui/answer-output.ts'
+import { profileOf } from '../compat/profile.ts'
 import { eventsOf } from '../compat/log.ts'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Sessions } from '../session/sessions.ts'
@@ -36,13 +37,18 @@ function followMoves(ctx: Context): void {
 }
 
 export function installHeadless(ctx: Context, sessions: Sessions): void {
-  followMoves(ctx)
+  const inEditor = profileOf(ctx) === 'acp'
+  if (!inEditor) followMoves(ctx)
   ctx.on(
     'agent/pre-step',
     async ({ agent, messages, signal }, next) => {
       const line = hostCommandIn(sessions.get(agent.id), messages.at(-1))
       if (!line) return next()
       const result = (await ctx.get('commands')!.execute(agent, line, [], signal))?.result
+      if (inEditor) {
+        if (result?.text) ctx.emit('pi2dsh/notice', { level: 'info', text: result.text }, agent.id)
+        return { kind: 'enter', messages: [] }
+      }
       if (result?.kind === 'error') {
         process.stderr.write(`${result.text}\n`)
         return { kind: 'reject' }

@@ -125,6 +125,9 @@ export function installPiCommand(parts: Parts): RunSubcommand {
       }),
     )
     const output = json ? JSON.stringify(data ?? { ok: !failed, text }, null, 2) : text
+    // dsh-tui cuts a result to one line.
+    if (profileOf(ctx) === 'tui')
+      ctx.emit('pi2dsh/notice', { level: 'info', text: output, fromCommand: true }, session?.id)
     if (!headless || !failed || (halted && !json)) return { kind: halted ? 'error' : 'success', text: output }
     // A script gets the answer as ever, and the exit code besides.
     printAnswer(ctx, output, '\n')

@@ -6,7 +6,7 @@ import type { Places } from '../../protocol/packages.ts'
 import { entriesOf } from './rows.ts'
 import type { Surface } from '../../protocol/api.ts'
 
-export type Profile = 'headless' | 'web' | 'other'
+export type Profile = 'headless' | 'web' | 'acp' | 'tui' | 'other'
 
 /** Read from the loader's rows, because their services may start after ours. */
 const hasRow = (ctx: Context, ...names: string[]): boolean =>
@@ -14,6 +14,8 @@ const hasRow = (ctx: Context, ...names: string[]): boolean =>
 
 export function profileOf(ctx: Context): Profile {
   if (hasRow(ctx, '@deepseek-ai/dsh-headless')) return 'headless'
+  if (hasRow(ctx, '@deepseek-ai/dsh-acp')) return 'acp'
+  if (hasRow(ctx, '@deepseek-harness-tui/dsh-tui')) return 'tui'
   return hasRow(ctx, '@deepseek-ai/dsh-host-webserver') ? 'web' : 'other'
 }
 
@@ -21,11 +23,22 @@ export function profileOf(ctx: Context): Profile {
 export const servesProgram = (ctx: Context): boolean =>
   hasRow(ctx, '@deepseek-ai/dsh-sdk-jsonrpc-server', '@deepseek-ai/dsh-acp')
 
+/** dsh-tui runs these itself, and never asks DSH's registry for them. */
+const TUI_COMMANDS =
+  `new clear compact resume rename recap rewind tree fork export btw trace agentview bg background context
+  status cost config reload settings doctor init agents jobs activity preset theme color lang model effort thinking tokens
+  balance provider login logout add-dir hooks mcp skills plugins update vim terminal-setup connect workspace help tips
+  restart exit quit q deepseek`.split(/\s+/)
+
+/** Whether the front end keeps the command `name` for itself. */
+export const isFrontEndCommand = (ctx: Context, name: string): boolean =>
+  TUI_COMMANDS.includes(name) && profileOf(ctx) === 'tui'
+
 export function surfaceOf(ctx: Context): Surface {
   const profile = profileOf(ctx)
   if (profile === 'headless') return process.stdin.isTTY && process.stderr.isTTY ? 'terminal' : 'none'
   if (profile === 'web') return 'web'
-  return ctx.get('userQuestions') && !servesProgram(ctx) ? 'questions' : 'none'
+  return profile === 'tui' || (ctx.get('userQuestions') && !servesProgram(ctx)) ? 'questions' : 'none'
 }
 
 export function placesOf(ctx: Context): Places {

@@ -11,6 +11,7 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { SessionId } from '@deepseek-ai/dsh-session'
 import { eventsOf } from '../compat/log.ts'
 import type { Session } from '../session/session.ts'
+import { fenced } from './markdown.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Events {
@@ -23,13 +24,6 @@ declare module '@deepseek-ai/cordis' {
     /** The page's editor has ended. Gives whether that was waited for. */
     'pi2dsh/edited'(id: string, text: string | undefined): boolean
   }
-}
-
-/** Markdown that shows `text` as it is. */
-function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
-  const fence = '`'.repeat(longest + 1)
-  return `${fence}\n${text}\n${fence}`
 }
 
 const YES = 'Yes'

@@ -82,7 +82,7 @@ export class LoginDialog {
   constructor(ctx: Context, request: LoginRequest) {
     this.ctx = ctx
     this.request = request
-    this.terminal = profileOf(ctx) === 'headless'
+    this.terminal = /headless|acp/.test(profileOf(ctx))
     this.signal = AbortSignal.any([request.signal, this.cancelled.signal])
   }
 
@@ -141,8 +141,7 @@ export class LoginDialog {
       return this.waitForServer()
     }
     const notes = notesOf(step)
-    if (this.terminal)
-      process.stderr.write(`${(step.type === 'progress' ? [clean(step.message)] : notes.map(asPlain)).join('\n')}\n`)
+    if (this.terminal) this.print((step.type === 'progress' ? [clean(step.message)] : notes.map(asPlain)).join('\n'))
     if (step.type === 'progress' && !this.awaitsApproval && this.prompts.size === 0)
       this.waitForServer(clean(step.message))
     if (notes.length === 0) return
@@ -150,6 +149,11 @@ export class LoginDialog {
     this.awaitsApproval = true
     if (this.prompts.size === 0)
       this.watch(this.wait({ question: 'Approve the login in your browser', ...this.detail }, SETTLE_MS))
+  }
+
+  private print(text: string): void {
+    if (profileOf(this.ctx) !== 'acp') process.stderr.write(`${text}\n`)
+    else if (text) this.ctx.emit('pi2dsh/notice', { level: 'info', text }, this.request.agent?.id)
   }
 
   private failAfter(ms: number, why: string, unless: AbortSignal): void {
@@ -175,10 +179,16 @@ export class LoginDialog {
     })
   }
 
-  private get detail(): Pick<Question, 'detail' | 'notes'> {
+  private get detail(): Pick<Question, 'detail' | 'plainDetail' | 'notes'> {
     const notes = this.terminal ? [] : [...this.notes]
     // A plain paragraph would touch the edge of DSH's card.
-    return notes.length > 0 ? { notes, detail: notes.map(note => `> ${asMarkdown(note)}`).join('\n>\n') } : {}
+    return notes.length > 0
+      ? {
+          notes,
+          plainDetail: notes.map(asPlain).join('\n'),
+          detail: notes.map(note => `> ${asMarkdown(note)}`).join('\n>\n'),
+        }
+      : {}
   }
 
   /** Keeps a link, a code or a word of progress on the page, with a way to cancel, while the flow asks nothing. */
@@ -208,7 +218,7 @@ export class LoginDialog {
     if (!this.unattended) return this.cancel()
     // The browser's callback can still finish the login.
     if (prompt.type !== 'manual_code')
-      throw new Error('it needs an answer; run it on a terminal, or pipe the answer in')
+      throw new Error('it needs an answer; run it in dsh web or on a terminal, or pipe the answer to headless')
   }
 
   private async answerTo(prompt: LoginPrompt, signal: AbortSignal): Promise<string | undefined> {

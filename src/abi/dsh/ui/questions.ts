@@ -31,7 +31,13 @@ export async function ask(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   if (profileOf(ctx) === 'headless') return (await import('./terminal.ts')).askOnTerminal(question, signal)
-  const { plainDetail: _, notes: __, takesText: ___, secret, skipped, ...item } = question
+  // ACP has no questions.
+  if (profileOf(ctx) === 'acp') return undefined
+  const { plainDetail, notes: _, takesText: __, secret, skipped, ...item } = question
+  if (profileOf(ctx) === 'tui') {
+    if (secret) throw new Error('dsh-tui would show the key on the screen; enter it in dsh web or in headless')
+    if (plainDetail) item.detail = plainDetail
+  }
   if (secret && agent) ctx.emit('pi2dsh/asks-secret', agent.id, true)
   try {
     const { answers } = await ctx.get('userQuestions')!.ask({ agent, questions: [{ id: 'pi2dsh', ...item }], signal })

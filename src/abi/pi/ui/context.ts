@@ -9,6 +9,20 @@ import type { Surface } from '../../protocol/api.ts'
 
 export type UiBindings = Pick<Parameters<Pi.AgentSession['bindExtensions']>[0], 'uiContext' | 'mode'>
 
+const DRAWING = ['custom', 'setWidget', 'setStatus', 'setHeader', 'setFooter', 'setEditorComponent'] as const
+
+/** The same members, which also tell the user. A problem is told once. */
+function undrawn(channel: DshChannel, silent: Pi.ExtensionUIContext): Partial<Pi.ExtensionUIContext> {
+  const telling =
+    (name: (typeof DRAWING)[number]) =>
+    (...args: unknown[]) => {
+      if (args[name === 'setWidget' || name === 'setStatus' ? 1 : 0])
+        channel.report('what it draws cannot be shown here; dsh web shows it', { severity: 'warning' })
+      return Reflect.apply(silent[name], silent, args) as unknown
+    }
+  return Object.fromEntries(DRAWING.map(name => [name, telling(name)]))
+}
+
 export async function createUi(
   channel: DshChannel,
   resources: Resources,
@@ -21,7 +35,11 @@ export async function createUi(
     return { uiContext: { ...createPageContext(channel, resources, session), ...dialogs }, mode: 'tui' }
   }
   const silent = session.pi.extensionRunner.getUIContext()
-  if (surface !== 'none') return { uiContext: { ...silent, ...dialogs }, mode: 'rpc' }
+  if (surface !== 'none')
+    return {
+      uiContext: { ...silent, ...(surface === 'questions' && undrawn(channel, silent)), ...dialogs },
+      mode: 'rpc',
+    }
   // Pi derives `hasUI` from this very object being in use, so `notify` has to go into it.
   reach('ExtensionUIContext', silent).notify = dialogs.notify
   return { mode: 'print' }
