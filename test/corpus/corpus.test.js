@@ -2,12 +2,12 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
-import { grade } from './grade.js'
+import { gradeTogether } from './grade.js'
 import { pagePath } from './page.js'
 import { pinned } from './pinned.js'
 
-test('published packages, all in one session, give under DSH what they give under Pi', async t => {
-  const { grades } = await grade(pinned)
+test('published packages, side by side, give under DSH what they give under Pi', async t => {
+  const grades = await gradeTogether(pinned)
   const rows = readFileSync(pagePath, 'utf8')
     .split('\n')
     .map(line => line.split('|').map(cell => cell.trim()))

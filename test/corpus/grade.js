@@ -33,13 +33,19 @@ async function observe(kind, packages) {
   const context = { url: services.url, together: packages.length > 1 }
   const setups = packages.map(({ scenario }) => scenario?.setup?.(context) ?? {})
   const merged = key => Object.assign({}, ...setups.map(setup => setup[key]))
-  const [files, env, flags] = ['files', 'env', 'flags'].map(merged)
-  const options = { packages: packages.map(({ folder }) => folder), files, env, config: { flags } }
+  const [files, env, flags, extensions] = ['files', 'env', 'flags', 'extensions'].map(merged)
+  const options = { packages: packages.map(({ folder }) => folder), files, env, extensions, config: { flags } }
   try {
     const { surface, ...rest } = await withHost(kind, options, async host => {
       const seen = { surface: await surfaceOf(host), outcomes: [] }
-      for (const { scenario } of packages)
-        seen.outcomes.push(scenario?.run && (await settled(scenario.run(host, context))))
+      const scenarios = packages.map(({ scenario }, index) => ({ ...scenario, index, own: { ...context } }))
+      const long = scenarios.filter(({ afterRestart }) => afterRestart)
+      for (const { run, index, own } of long) seen.outcomes[index] = await settled(run(host, own))
+      if (long.length > 0) await host.restart()
+      for (const { afterRestart, index, own } of long.filter(each => !seen.outcomes[each.index].error))
+        seen.outcomes[index] = await settled(afterRestart(host, own).then(value => [seen.outcomes[index].value, value]))
+      for (const { run, afterRestart, index, own } of scenarios)
+        if (run && !afterRestart) seen.outcomes[index] = await settled(run(host, own))
       return { ...seen, problems: host.problems() }
     })
     return { ...rest, surface: await ownSurface(kind, surface) }
@@ -48,12 +54,14 @@ async function observe(kind, packages) {
   }
 }
 
-/** DSH allows fewer characters in the name of a command or a skill. */
+/** DSH allows fewer characters in the name of a command or a skill. One that it has itself gets a prefix. */
 const comparable = name => name.toLowerCase().replaceAll(/[^a-z\d]/g, '')
 
 function missingUnderDsh(pi, dsh) {
   const missing = KINDS.flatMap(group =>
-    pi[group].filter(name => !dsh[group].some(other => comparable(other) === comparable(name))),
+    pi[group].filter(
+      name => !dsh[group].some(other => [name, `pi-${name}`].map(comparable).includes(comparable(other))),
+    ),
   )
   return missing.length > 0 ? `missing under DSH: ${missing.join(', ')}` : undefined
 }
@@ -85,4 +93,12 @@ export async function grade(packages) {
     return reason ? { grade: 'fails', reason } : { grade: scenario?.feature ? 'feature verified' : 'loads' }
   })
   return { surface: dsh.value.surface, problems: dsh.value.problems, grades }
+}
+
+/** Grades `packages` with as many in one session as can share it. Resolves to one grade for each. */
+export async function gradeTogether(packages) {
+  const grades = new Map()
+  for (const group of Map.groupBy(packages, ({ scenario }) => scenario.session).values())
+    (await grade(group)).grades.forEach((result, index) => grades.set(group[index], result))
+  return packages.map(each => grades.get(each))
 }

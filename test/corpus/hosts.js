@@ -48,14 +48,19 @@ class Host {
 class Pi extends Host {
   name = 'Pi'
 
-  async start() {
+  async start(args = []) {
     const onDialog = ({ method, title, message = '', options = [] }) => {
       const value = this.answer(`${title}\n${message}`, method === 'confirm' ? ['Yes', 'No'] : options)
       return value === undefined ? { cancelled: true } : { value, confirmed: value === 'Yes' }
     }
-    this.rpc = await this.world.piRpc({ onDialog, env: OFFLINE })
+    this.rpc = await this.world.piRpc({ args, onDialog, env: OFFLINE })
     this.files = this.rpc.oracle
     await this.#ask({ type: 'get_state' })
+  }
+
+  async restart() {
+    await this.stop()
+    await this.start(['--continue'])
   }
 
   async #ask(command) {
@@ -123,6 +128,12 @@ class Dsh extends Host {
     this.web = await this.world.web({ onQuestion, env: OFFLINE })
     this.files = this.world
     this.#open(await this.web.session())
+  }
+
+  async restart() {
+    await this.web.restart()
+    this.#open(this.session)
+    await this.web.until(() => this.session.command('/pi'))
   }
 
   #open(session) {

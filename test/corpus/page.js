@@ -4,6 +4,7 @@ import { format, resolveConfig } from 'prettier'
 import { piFolder } from '../../scripts/repo.js'
 import { host, repo } from '../rig/index.js'
 import { manifestOf, pinned } from './pinned.js'
+import { FROM_SOURCE, TOP } from './top.js'
 
 export const pagePath = join(repo, 'docs/packages.md')
 
@@ -18,7 +19,7 @@ function section(rows, grade, meaning, column) {
   const lines = rows
     .filter(row => row.grade === grade)
     .map(row => `| \`${row.name}\` | ${row.version} | ${cell(row.detail)} | ${adds(row.surface)} | ${row.together} |`)
-  const table = [`| Package | Version | ${column} | Adds | With all the others |`, '| - | - | - | - | - |', ...lines]
+  const table = [`| Package | Version | ${column} | Adds | Beside others |`, '| - | - | - | - | - |', ...lines]
   const heading = `## ${grade[0].toUpperCase()}${grade.slice(1)}`
   return [heading, meaning, ...(lines.length > 0 ? [table.join('\n')] : [])].join('\n\n')
 }
@@ -28,8 +29,9 @@ export async function renderPage(alone, together) {
   const rows = pinned
     .map(({ name, version, scenario }, index) => {
       const [{ grade, reason }] = alone[index].grades
-      const detail = reason ?? scenario.feature ?? scenario.limit
-      return { name, version, grade, detail, surface: alone[index].surface, together: together.grades[index].grade }
+      const detail =
+        reason ?? (scenario.feature ?? scenario.limit) + (scenario.afterRestart ? ', and goes on after a restart' : '')
+      return { name, version, grade, detail, surface: alone[index].surface, together: together[index].grade }
     })
     .toSorted((a, b) => a.name.localeCompare(b.name, 'en'))
   const count = grade => rows.filter(row => row.grade === grade).length
@@ -41,7 +43,7 @@ export async function renderPage(alone, together) {
 
 Of ${rows.length} published packages, ${count('feature verified')} have a feature verified, ${count('loads')} only load
 and ${count('fails')} fail. Each ran unmodified under Pi ${manifestOf(piFolder).version} in RPC mode and under
-\`dsh web\` ${dsh}, first alone and then with all the others in one session. The model and the web services were scripted
+\`dsh web\` ${dsh}, first alone and then beside all the others that can share a session with it. The model and the web services were scripted
 servers on loopback. "Adds" counts what a package offers under DSH beyond what DSH and this plugin offer without it.
 
 ${section(rows, 'feature verified', "The named feature gave the same result under both hosts. The package's other features were not tried.", 'Feature')}
@@ -51,6 +53,17 @@ ${section(rows, 'loads', 'The package starts and offers the tools, commands and 
 ${count('fails') > 0 ? section(rows, 'fails', 'The package works under Pi and not under DSH.', 'Reason') : ''}
 
 ${section(rows, 'not run', 'Nothing is claimed for a package that this page does not list above.', 'Reason')}
+
+## The catalog's top 50
+
+By downloads on 2026-08-14. A package that was tried from its source is not pinned here, and no test repeats that result.
+
+| Rank | Package | What is known |
+| - | - | - |
+${TOP.map((name, at) => `| ${at + 1} | ${name} | ${rows.find(row => row.name === name)?.grade ?? FROM_SOURCE[name] ?? 'not run'} |`).join('\n')}
+
+Outside that list, pi-rewind 0.5.0 restored files and the conversation to a checkpoint, and @sting8k/pi-vcc 0.2.2 compacted
+with no model, both from source and as under Pi.
 
 ## Grade another package
 

@@ -2,7 +2,7 @@
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { grade } from './grade.js'
+import { grade, gradeTogether } from './grade.js'
 import { pagePath, renderPage } from './page.js'
 import { manifestOf, pinned } from './pinned.js'
 
@@ -49,8 +49,8 @@ async function gradePinned() {
     alone.push(result)
     print(entry.name, result.grades[0], result)
   }
-  const together = await grade(pinned)
-  pinned.forEach(({ name }, index) => print(`${name}, with all the others`, together.grades[index]))
+  const together = await gradeTogether(pinned)
+  pinned.forEach(({ name }, index) => print(`${name}, beside others`, together[index]))
   writeFileSync(pagePath, await renderPage(alone, together))
 }
 

@@ -1,4 +1,4 @@
-// The outside world of the corpus: a SearXNG instance and a LiteLLM proxy, on one loopback port.
+// The outside world of the corpus: search and model servers, on one loopback port.
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
@@ -8,7 +8,18 @@ export const GATEWAY_KEY = 'sk-corpus'
 
 const hit = query => ({ title: `All about ${query}`, url: 'https://example.com/hit', content: 'Herons stand still.' })
 
+const searchEvents = ({ headers }) => [
+  {
+    type: 'content_block_start',
+    content_block: { type: 'web_search_tool_result', content: [{ type: 'web_search_result', ...hit('herons') }] },
+  },
+  { type: 'content_block_delta', delta: { type: 'text_delta', text: `Searched with ${headers['x-api-key']}` } },
+]
+
 const PAGES = {
+  '/api/experimental/web_search': () => ({ results: [hit('herons')] }),
+  '/health': () => ({ status: 'ok' }),
+  '/props': () => ({ modalities: { vision: false } }),
   '/search': url => ({ results: [hit(url.searchParams.get('q'))] }),
   '/model/info': () => ({ data: [{ model_name: 'gateway-chat', model_info: { mode: 'chat' } }] }),
   '/v1/models': () => ({ data: [{ id: 'gateway-chat' }] }),
@@ -24,6 +35,12 @@ export async function startServices() {
       const reply = await fetch(`${model.url}/chat/completions`, { method: 'POST', headers, body: await text(request) })
       return response.writeHead(200, { 'content-type': 'text/event-stream' }).end(await reply.text())
     }
+    if (url.pathname === '/anthropic/v1/messages')
+      return response.end(
+        searchEvents(request)
+          .map(event => `data: ${JSON.stringify(event)}\n\n`)
+          .join(''),
+      )
     const page = PAGES[url.pathname]?.(url)
     response.writeHead(page ? 200 : 404, { 'content-type': 'application/json' }).end(JSON.stringify(page ?? {}))
   })

@@ -20,6 +20,19 @@ export const tintinwebSubagents = {
     assert.match(result, /1 tool use[^]*The child counted seven herons\./)
     return result.replaceAll(/\d+(\.\d+)?(s|ms)\b|[\da-f]{8}-[\da-f-]+/g, 'N')
   },
+  async afterRestart(host) {
+    host.files.write('count.txt', 'nine herons\n')
+    const args = {
+      prompt: 'Count again.',
+      description: 'Count',
+      subagent_type: 'general-purpose',
+      run_in_background: false,
+    }
+    const { result, requests } = await host.tool('Agent', args, child)
+    host.files.write('count.txt', 'seven herons\n')
+    assert.match(requests[0].text + result, /counted seven herons[^]*counted nine herons/)
+    return /The child.*/.exec(result)[0]
+  },
 }
 
 export const subagents = {

@@ -20,6 +20,12 @@ export const promptTemplate = {
     assert.notEqual(effortOf(after.requests[0]), 'low')
     return sent(requests[0], /Greet world warmly\./)
   },
+  async afterRestart(host) {
+    assert.notEqual(effortOf((await host.prompt('Once more.')).requests[0]), 'low')
+    const { requests } = await host.commandTurn('/tpl moon')
+    assert.equal(effortOf(requests[0]), 'low')
+    return [/Greet world/, /Greet moon/].map(pattern => sent(requests[0], pattern))
+  },
 }
 
 export const simplify = {
@@ -35,6 +41,13 @@ export const simplify = {
     host.files.write('wing.txt', 'long\n')
     const { requests } = await host.commandTurn('/simplify wing.txt')
     return sent(requests[0], /wing\.txt/)
+  },
+  async afterRestart(host) {
+    host.files.write('wing.txt', 'long\nand wide\n')
+    const { requests } = await host.commandTurn('/simplify wing.txt')
+    const prompts = requests[0].userTexts.filter(text => text.includes('wing.txt'))
+    assert.ok(prompts.length >= 2)
+    return prompts.at(-1)
   },
 }
 

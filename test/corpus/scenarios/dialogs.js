@@ -16,6 +16,16 @@ export const askUser = {
     assert.match(result, /Egret/)
     return result
   },
+  async afterRestart(host) {
+    host.choose = labels => labels.find(label => label.includes('Dawn'))
+    host.keys = [ENTER]
+    const options = ['Dawn', 'Dusk'].map(label => ({ label, description: 'A time' }))
+    const { result, requests } = await host.tool('ask_user_question', {
+      questions: [{ question: 'When?', header: 'Time', options }],
+    })
+    assert.match([...requests[0].toolResults, result].join(), /Egret[^]*Dawn/)
+    return result
+  },
 }
 
 export const permissions = {
@@ -38,5 +48,13 @@ export const permissions = {
     assert.match(host.asked.at(-1), /touch allowed\.txt/)
     assert.ok(host.files.exists('allowed.txt'))
     return denied.result.replace(/^Error: /, '')
+  },
+  async afterRestart(host) {
+    const [asked, args] = [host.asked.length, { command: 'touch refused.txt', description: 'Make a file' }]
+    host.choose = labels => labels.find(label => label === 'No')
+    host.keys = ['n', 'n']
+    const { result } = await host.tool('bash', args)
+    assert.deepEqual([host.asked.length > asked, host.files.exists('refused.txt')], [true, false])
+    return result.replace(/^Error: /, '')
   },
 }

@@ -15,6 +15,11 @@ export const mcpAdapter = {
     assert.equal(starts(host.files).length, 1)
     return [direct.result, scripted.result]
   },
+  async afterRestart(host) {
+    const { result, requests } = await host.tool('mcp', { tool: 'calc_add', args: '{"a":42,"b":5}' })
+    assert.deepEqual([result, requests[0].toolResults.includes('5'), starts(host.files).length], ['47', true, 2])
+    return result
+  },
 }
 
 export const webAccess = {
@@ -25,11 +30,18 @@ export const webAccess = {
     // Pi refuses to start when two packages register `web_search`.
     files: together ? { '$AGENT/web-search.json': { toolNames: { webSearch: 'web_find' } } } : {},
   }),
-  async run(host, { together }) {
+  async run(host, own) {
+    const { together } = own
     const args = { query: 'herons', provider: 'searxng', workflow: 'none' }
     const { result } = await host.tool(together ? 'web_find' : 'web_search', args)
     assert.match(result, /All about herons/)
-    return result.replaceAll(/(responseId:? )"\w+"/g, '$1ID')
+    own.responseId = /responseId:? "(\w+)"/.exec(result)[1]
+    return result.replaceAll(own.responseId, 'ID')
+  },
+  async afterRestart(host, { responseId }) {
+    const { result } = await host.tool('get_search_content', { responseId, queryIndex: 0 })
+    assert.match(result, /All about herons/)
+    return result.replaceAll(responseId, 'ID')
   },
 }
 
@@ -41,6 +53,11 @@ export const webTools = {
     const { result, requests } = await host.tool('web_search', { query: 'egrets' })
     assert.match(result, /All about egrets/)
     return [result, requests[0].tool('web_search').parameters]
+  },
+  async afterRestart(host) {
+    const { result, requests } = await host.tool('web_search', { query: 'storks' })
+    assert.match(requests[0].text + result, /All about egrets[^]*All about storks/)
+    return result
   },
 }
 
@@ -60,6 +77,18 @@ export const lens = {
     const findings = written.result.split('\n').filter(line => /eval/i.test(line))
     assert.notDeepEqual(findings, [], written.result)
     return [symbol.result, findings]
+  },
+  async afterRestart(host) {
+    const path = host.name === 'Pi' ? 'path' : 'file_path'
+    await host.tool('read', { [path]: 'risky.ts' })
+    const written = await host.tool('write', {
+      [path]: 'risky.ts',
+      content: 'export function one() {\n  return 1\n}\n',
+    })
+    assert.doesNotMatch(written.result, /eval/i)
+    const { result } = await host.tool('read_symbol', { path: 'risky.ts', symbol: 'one' })
+    assert.match(result, /return 1/)
+    return result
   },
 }
 
@@ -93,6 +122,12 @@ export const todo = {
     await host.tool('todo', { action: 'update', id: 1, status: 'completed' })
     const { result } = await host.tool('todo', { action: 'list' })
     assert.match(result, /completed.*Count the herons/)
+    return result
+  },
+  async afterRestart(host) {
+    await host.tool('todo', { action: 'create', subject: 'Count the egrets' })
+    const { result } = await host.tool('todo', { action: 'list' })
+    assert.match(result, /completed.*Count the herons\n.*#2.*Count the egrets/)
     return result
   },
 }

@@ -17,6 +17,9 @@ importers:
       '@gotgenes/pi-permission-system':
         specifier: 20.7.3
         version: 20.7.3
+      '@juicesharp/rpiv-advisor':
+        specifier: 2.11.0
+        version: 2.11.0
       '@juicesharp/rpiv-ask-user-question':
         specifier: 2.11.0
         version: 2.11.0
@@ -32,6 +35,9 @@ importers:
       '@modelcontextprotocol/server-everything':
         specifier: 2026.8.31
         version: 2026.8.31
+      '@ollama/pi-web-search':
+        specifier: 0.0.5
+        version: 0.0.5
       '@tintinweb/pi-subagents':
         specifier: 0.19.0
         version: 0.19.0
@@ -41,9 +47,15 @@ importers:
       pi-btw:
         specifier: 0.8.1
         version: 0.8.1
+      pi-deepseek-search:
+        specifier: 1.0.20
+        version: 1.0.20
       pi-lens:
         specifier: 3.8.73
         version: 3.8.73
+      pi-llama-cpp:
+        specifier: 0.14.0
+        version: 0.14.0
       pi-markdown-preview:
         specifier: 0.16.0
         version: 0.16.0(typebox@1.4.7)
@@ -280,6 +292,13 @@ packages:
     resolution: {integrity: sha512-hloP58zRVCRSpgDxmqCWJNlizAlUgJFqG2ypq79DCvyv9tHjRYMDOcPFjzfl/A1/YxDvRCZz8wvZvmapQnKwFQ==}
     engines: {node: '>=12'}
 
+  '@juicesharp/rpiv-advisor@2.11.0':
+    resolution: {integrity: sha512-/kFh5QW09LdsUlhY+3XSOOtpeBBPseRCjEHf440gKKfCk686v8LcHHzLCn6Mqzj6+IoGnDLn7HxayUFgnVgJ6w==}
+    peerDependencies:
+      '@earendil-works/pi-ai': '*'
+      '@earendil-works/pi-coding-agent': '*'
+      '@earendil-works/pi-tui': '*'
+
   '@juicesharp/rpiv-ask-user-question@2.11.0':
     resolution: {integrity: sha512-nSj0CfJ/cx1/I860eB8zbP/vfceriTah6yQR4fQm9gapmL02Vfy+CEuiLu3Sqcd1xhMv230ZCV/bhuZ1LFq1Pw==}
     peerDependencies:
@@ -454,6 +473,9 @@ packages:
   '@napi-rs/keyring@1.3.0':
     resolution: {integrity: sha512-WrOw/bcXm0f9qHkumlT1QlArXSTWqaY9sunsDpOk+yCCorCKMxvWT/a3xko4EYHVdeZoh00yI2TydXn6eyICDA==}
     engines: {node: '>= 10'}
+
+  '@ollama/pi-web-search@0.0.5':
+    resolution: {integrity: sha512-qz6T31cccn5vg/+BeEwEylYpDU2hdrVGKhUzi4m7FZv5z9RTqF1HUQ8p4kHXhd0aYjd8TMcZvonjwnpTHPnYsQ==}
 
   '@pkgr/core@0.2.10':
     resolution: {integrity: sha512-x6fFWCeak8aCGfqZfe6CXYt5xVjxe9Os1cIPmVRcToInKLjhJkRVXvJ/L3/1KxFkjDQdbZV/YsuLKqa8t/xKpA==}
@@ -1648,6 +1670,9 @@ packages:
       '@earendil-works/pi-coding-agent': '>=0.85.1 <2'
       '@earendil-works/pi-tui': '>=0.85.1 <2'
 
+  pi-deepseek-search@1.0.20:
+    resolution: {integrity: sha512-r4SXDTMcqqzFrT5gbCP+IafQmXQ4BbfwQ4VjdNJcyhctX3/ZwEc4MWXEOVRaTqa0QOs+6Z+SeGHD5Soq4AvviQ==}
+
   pi-lens@3.8.73:
     resolution: {integrity: sha512-WvmJG60D/plF30kiqWqEu6merKLR85U2au4zizjA6Qg054t/6zvoAjCa8QhcHzN38XZiGcmx3LvlbKibG4fvxQ==}
     hasBin: true
@@ -1656,6 +1681,13 @@ packages:
     peerDependenciesMeta:
       '@earendil-works/pi-coding-agent':
         optional: true
+
+  pi-llama-cpp@0.14.0:
+    resolution: {integrity: sha512-hFasUPoabODJpVIiONTmw1PjVuNA3A4LfbZWqVoAoNEuePcRXw2CmZFfmoZDdydyMV6JQEAshBhF06LEZFxG/w==}
+    peerDependencies:
+      '@earendil-works/pi-ai': '>=0.85.1'
+      '@earendil-works/pi-coding-agent': '>=0.85.1'
+      '@earendil-works/pi-tui': '>=0.85.1'
 
   pi-markdown-preview@0.16.0:
     resolution: {integrity: sha512-LjRRC7wSCkRuXTCeBGJWgroTKkA2hJ8LpC5mwxMfW9B/L/pM2aLG5epwAXZaqH353STpz8BkZCXgb2c9uqmmQQ==}
@@ -2330,6 +2362,11 @@ snapshots:
     dependencies:
       jsbi: 4.3.2
 
+  '@juicesharp/rpiv-advisor@2.11.0':
+    dependencies:
+      '@juicesharp/rpiv-config': 2.11.0
+      typebox: 1.4.7
+
   '@juicesharp/rpiv-ask-user-question@2.11.0':
     dependencies:
       '@juicesharp/rpiv-config': 2.11.0
@@ -2488,6 +2525,8 @@ snapshots:
       '@napi-rs/keyring-win32-arm64-msvc': 1.3.0
       '@napi-rs/keyring-win32-ia32-msvc': 1.3.0
       '@napi-rs/keyring-win32-x64-msvc': 1.3.0
+
+  '@ollama/pi-web-search@0.0.5': {}
 
   '@pkgr/core@0.2.10': {}
 
@@ -3892,6 +3931,8 @@ snapshots:
 
   pi-btw@0.8.1: {}
 
+  pi-deepseek-search@1.0.20: {}
+
   pi-lens@3.8.73:
     dependencies:
       '@ast-grep/cli': 0.45.3
@@ -3906,6 +3947,8 @@ snapshots:
       web-tree-sitter: 0.25.10
     transitivePeerDependencies:
       - '@types/emscripten'
+
+  pi-llama-cpp@0.14.0: {}
 
   pi-markdown-preview@0.16.0(typebox@1.4.7):
     dependencies:
