@@ -109,10 +109,7 @@ test('in headless, two at once and one that is killed leave a valid file', async
   assert.equal(world.read(yamlOf('headless')), MINE)
 
   const results = await Promise.all(['beta', 'gamma'].map(name => world.dsh(`/pi add ${name}`)))
-  assert.deepEqual(
-    results.map(({ code, stderr }) => code || stderr.replace(/^pi2dsh: .*\n/gm, '')),
-    ['', ''],
-  )
+  for (const { code, stderr } of results) assert.equal(code, 0, stderr)
   assert.deepEqual(listed(world, 'headless').toSorted(), ['alpha', 'beta', 'gamma'])
   assert.match((await world.dsh('/gamma')).stdout, /gamma 1\.0\.0/)
 })

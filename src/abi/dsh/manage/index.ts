@@ -15,7 +15,7 @@ import { describeProblem } from '../process/problems.ts'
 import { configFile } from '../safety/row-mistakes.ts'
 import type { Work } from '../work/work.ts'
 import { CHANGES } from './changes.ts'
-import type { ConfigFile } from './config-file.ts'
+import type { ConfigFile as File } from './config-file.ts'
 
 interface Parts extends StatusParts {
   frozen: boolean
@@ -38,7 +38,7 @@ const OURS = /^\s*(piPackages|flags|importPiSettings)\s*$/i
 const managed = (config: unknown): object =>
   Object.fromEntries(Object.entries(config ?? {}).filter(([key]) => OURS.test(key)))
 
-async function successor({ ctx: { root }, pool }: Activation, file: ConfigFile): Promise<Activation> {
+async function successor({ ctx: { root }, pool }: Activation, file: File): Promise<Activation> {
   for (let ms = APPLY.stepMs; ms < APPLY.withinMs; ms += APPLY.stepMs) {
     await sleep(APPLY.stepMs)
     const next = root.get('pi2dshManage')
@@ -67,17 +67,26 @@ async function carryOut(
 ): Promise<Answer> {
   const { args, options } = parse(name, line)
   if (now.halt.mistakes.length > 0) throw new Error(`Correct the config first. ${now.halt.mistakes.join('. ')}`)
-  const file = new (await import('./config-file.ts')).ConfigFile(configFile(now.ctx, now.places), now.row.id)
+  const { ConfigFile } = await import('./config-file.ts')
+  const file = new ConfigFile(configFile(now.ctx, now.places), now.row.id)
   const session = now.sessions.get(sessionId ?? '')
-  const { words, about, unpin } = await CHANGES[name].run({
-    ...now,
-    file,
-    session,
-    cwd: session?.cwd ?? process.cwd(),
-    args,
-    options,
-    signal,
-  })
+  const change = await CHANGES[name]
+    .run({
+      ...now,
+      file,
+      session,
+      cwd: session?.cwd ?? process.cwd(),
+      args,
+      options,
+      signal,
+    })
+    .catch((error: unknown) => {
+      if (!now.pool.closed || signal.aborted) throw error
+    })
+  // An edit from elsewhere has restarted the plugin, and nothing is saved yet.
+  if (!change)
+    return carryOut(await successor(now, new ConfigFile(file.path, now.row.id)), name, sessionId, line, signal)
+  const { words, about, unpin } = change
   const kept = now.work.list().flatMap(({ pieces }) => pieces.map(({ label }) => label))
   if (file.changed && kept.length > 0 && !options.includes('--force')) {
     const message = `Nothing was changed, because that restarts the packages and ends their work: ${kept.join(', ')}. Add --force to do it anyway.`
