@@ -62,8 +62,8 @@ By downloads on 2026-08-14. A package that was tried from its source is not pinn
 | - | - | - |
 ${TOP.map((name, at) => `| ${at + 1} | ${name} | ${rows.find(row => row.name === name)?.grade ?? FROM_SOURCE[name] ?? 'not run'} |`).join('\n')}
 
-Outside that list, pi-rewind 0.5.0 restored files and the conversation to a checkpoint, and @sting8k/pi-vcc 0.2.2 compacted
-with no model, both from source and as under Pi.
+Outside that list, pi-rewind 0.5.0 restored files and the conversation to a checkpoint, @sting8k/pi-vcc 0.2.2 compacted
+with no model, and pi-image-tools 1.3.1 attached a recent image to a prompt, each from source and as under Pi.
 
 ## Grade another package
 

@@ -15,6 +15,10 @@ pi-harness-runtime @ollama/pi-web-search pi-web-search pi-mcp-extension
 
 /** What a run of a package's source showed, where no release of it could be installed. */
 export const FROM_SOURCE = {
+  '@vigolium/piolium': 'From source (0.0.9): completes a lite audit with a child agent, as under Pi',
+  'pi-goal-list-loop-audit':
+    'From source (0.35.29): completes a goal once its auditor, a child `pi`, approves, as under Pi',
+  '@llblab/pi-telegram': 'From source (0.36.10): answers a message from a chat, as under Pi',
   '@narumitw/pi-goal': 'From source (0.53.0): goes on by itself until the goal is complete, as under Pi',
   '@narumitw/pi-plan-mode': 'From source (0.52.0): holds back writes until the mode ends, as under Pi',
   '@narumitw/pi-lsp': "From source (0.49.5): gives a language server's diagnostics, as under Pi",
