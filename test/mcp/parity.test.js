@@ -1,5 +1,6 @@
 // What the model gets of a server, beside what it gets under real Pi.
 import assert from 'node:assert/strict'
+import { join } from 'node:path'
 import { test } from 'node:test'
 import { byTask, requestsFor } from '../children/script.js'
 import { call, calls, createWorld } from '../rig/index.js'
@@ -54,6 +55,13 @@ test("the reference server's tools, results and resources", async t => {
   await t.test('a prompt is a command, also as a headless task', async () => {
     const { requests, code } = await world.dsh('/mcp__ref__args_prompt state=Utah Salt Lake City')
     assert.deepEqual([code, requests.map(({ said }) => said)], [0, [["What's weather in Salt Lake City, Utah?"]]])
+  })
+
+  await t.test('a task waits for the prompts of a server that changes its tools meanwhile', async () => {
+    const args = [join(import.meta.dirname, 'restless.js')]
+    world.write('$AGENT/mcp.json', file({ s: { command: process.execPath, args } }))
+    const { requests } = await world.dsh('/mcp__s__greet')
+    assert.deepEqual(requests[0].said, ['Say hello.'])
   })
 })
 

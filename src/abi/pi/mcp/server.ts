@@ -58,6 +58,7 @@ export class Server {
   private attempt = Promise.withResolvers<void>()
   private connection: McpConnection | undefined
   private client: McpClient | undefined
+  private listing = Promise.resolve()
   private launch: Promise<McpLaunch> | undefined
   private secrets: string[] = []
   private token = ''
@@ -130,25 +131,22 @@ export class Server {
       if (this.live.state !== 'connecting') this.attempt = Promise.withResolvers()
       return this.report({ ...live, used: false })
     }
-    if (state === 'connected' && inner.client !== this.client)
-      return void this.connected((this.client = inner.client!), live)
+    if (state === 'connected' && inner.client !== this.client) this.adopt((this.client = inner.client!))
     this.report({ ...live, error: connection.error })
+    // Pi also reports a change of tools or resources, which can come before the prompts are known.
+    if (state === 'connected') return void this.listing.then(this.attempt.resolve)
     this.attempt.resolve()
     if (state !== 'failed' || (this.isProgram && this.failures >= RETRY.ofProgram)) return
     const ms = Math.min(RETRY.firstMs * 2 ** this.failures++, RETRY.longestMs)
     this.retry = apart(() => setTimeout(() => this.parts.reconnect().catch(() => {}), ms).unref())
   }
 
-  private async connected(client: McpClient, live: Pick<McpLive, 'state' | 'tools'>): Promise<void> {
-    const { attempt } = this
+  private adopt(client: McpClient): void {
     const { ui } = this.parts
     this.forgetValues()
     if (ui) answerQuestions(client, this.name, ui)
     client.onNotification('notifications/prompts/list_changed', () => void this.listPrompts(client))
-    const listing = this.listPrompts(client)
-    this.report({ ...live, error: undefined })
-    await listing
-    attempt.resolve()
+    this.listing = this.listPrompts(client)
   }
 
   private async listPrompts(client: McpClient): Promise<void> {
