@@ -9,8 +9,7 @@ const [name, ...args] = process.argv.slice(2)
 
 const bin = program => `node_modules/.bin/${program}`
 
-// A test file waits about half of its time, so two run on each core.
-// The cap bounds memory: each runs DSH, some Chromium.
+// A test file often waits, so two run on each core. The cap bounds memory: each runs DSH, some Chromium.
 const concurrency = Math.min(availableParallelism() * 2, 8)
 const testFiles = args.some(arg => arg.endsWith('.js')) ? [] : ['test/**/*.test.js']
 
